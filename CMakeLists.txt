@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(spanheap VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Software-renderer primitives and a lock-free GPU heap")
+
+add_library(spanheap INTERFACE)
+add_library(spanheap::spanheap ALIAS spanheap)
+target_include_directories(spanheap INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(spanheap INTERFACE cxx_std_20)
+
+# A project that includes this one gets the headers and nothing else.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+option(SPANHEAP_TESTS "Build the tests" ON)
+option(SPANHEAP_BENCHMARKS "Build the benchmarks" ON)
+
+include(cmake/development.cmake)
+add_subdirectory(examples)
+if(SPANHEAP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SPANHEAP_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

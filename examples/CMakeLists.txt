@@ -1,0 +1,5 @@
+add_subdirectory(minimal)
+add_subdirectory(backends/gl)
+add_subdirectory(doom)
+add_subdirectory(d3d)
+add_subdirectory(heap_replay)

@@ -1,0 +1,21 @@
+// What differs between compilers and targets.
+#pragma once
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define SPANHEAP_INLINE __forceinline
+#define SPANHEAP_NOINLINE __declspec(noinline)
+#else
+/// For the few functions whose call would cost more than their work.
+#define SPANHEAP_INLINE [[gnu::always_inline]] inline
+/// For slow paths, which would otherwise crowd their callers.
+#define SPANHEAP_NOINLINE [[gnu::noinline]]
+#endif
+
+/// 1 where preconditions are checked: in debug builds, unless the program says otherwise.
+#ifndef SPANHEAP_CHECKED
+#ifdef NDEBUG
+#define SPANHEAP_CHECKED 0
+#else
+#define SPANHEAP_CHECKED 1
+#endif
+#endif

@@ -1,0 +1,159 @@
+// Signed 32-bit fixed point. Every operation is defined for every input.
+#pragma once
+
+#include <spanheap/core/config.hpp>
+
+#include <compare>
+#include <cstdint>
+#include <type_traits>
+
+namespace spanheap {
+
+/// A number with `FractionBits` binary places. Sums and products wrap; quotients saturate.
+template <int FractionBits>
+    requires(FractionBits >= 1 && FractionBits <= 30)
+class basic_fixed {
+public:
+    static constexpr int fraction_bits = FractionBits;
+
+    constexpr basic_fixed() = default;
+
+    [[nodiscard]] static constexpr basic_fixed from_raw(std::int32_t raw) noexcept {
+        return basic_fixed{raw};
+    }
+    /// From the low 32 bits of a wider or unsigned raw value.
+    [[nodiscard]] static constexpr basic_fixed wrap(std::int64_t raw) noexcept {
+        return basic_fixed{static_cast<std::int32_t>(raw)};
+    }
+    [[nodiscard]] static constexpr basic_fixed from_int(std::int32_t whole) noexcept {
+        return basic_fixed{whole << FractionBits};
+    }
+    [[nodiscard]] static constexpr basic_fixed lowest() noexcept { return basic_fixed{INT32_MIN}; }
+    [[nodiscard]] static constexpr basic_fixed highest() noexcept { return basic_fixed{INT32_MAX}; }
+
+    [[nodiscard]] constexpr std::int32_t raw() const noexcept { return raw_; }
+    /// The raw value as unsigned, in which arithmetic wraps.
+    [[nodiscard]] constexpr std::uint32_t bits() const noexcept { return static_cast<std::uint32_t>(raw_); }
+    /// The largest integer that is not greater.
+    [[nodiscard]] constexpr std::int32_t floor() const noexcept { return raw_ >> FractionBits; }
+
+    /// The same number with `Bits` binary places: rounded down with fewer, wrapped with more.
+    template <int Bits>
+    [[nodiscard]] constexpr basic_fixed<Bits> with_bits() const noexcept {
+        if constexpr (Bits >= FractionBits) {
+            return basic_fixed<Bits>::from_raw(raw_ << (Bits - FractionBits));
+        } else {
+            return basic_fixed<Bits>::from_raw(raw_ >> (FractionBits - Bits));
+        }
+    }
+
+    friend constexpr auto operator<=>(basic_fixed, basic_fixed) = default;
+
+    friend constexpr basic_fixed operator-(basic_fixed a) noexcept { return wrap(0U - a.bits()); }
+    friend constexpr basic_fixed operator+(basic_fixed a, basic_fixed b) noexcept {
+        return wrap(a.bits() + b.bits());
+    }
+    friend constexpr basic_fixed operator-(basic_fixed a, basic_fixed b) noexcept {
+        return wrap(a.bits() - b.bits());
+    }
+
+    /// Rounds down.
+    friend constexpr basic_fixed operator*(basic_fixed a, basic_fixed b) noexcept {
+        return wrap((std::int64_t{a.raw_} * b.raw_) >> FractionBits);
+    }
+    friend constexpr basic_fixed operator*(basic_fixed a, std::int32_t n) noexcept {
+        return wrap(a.bits() * static_cast<std::uint32_t>(n));
+    }
+    friend constexpr basic_fixed operator*(std::int32_t n, basic_fixed a) noexcept { return a * n; }
+
+    /// Rounds toward zero. A quotient that does not fit, or a zero divisor, saturates with the right sign.
+    SPANHEAP_INLINE friend constexpr basic_fixed operator/(basic_fixed a, basic_fixed b) noexcept {
+        // |a| 2^F / |b| reaches 2^31 exactly when this holds.
+        if (a.magnitude() >> (31 - FractionBits) >= b.magnitude()) [[unlikely]] {
+            return saturated(a.raw_, b.raw_);
+        }
+        return quotient_that_fits(a, b);
+    }
+    /// Rounds toward zero, and saturates likewise.
+    friend constexpr basic_fixed operator/(basic_fixed a, std::int32_t n) noexcept {
+        return n == 0 || (n == -1 && a == lowest()) ? saturated(a.raw_, n) : basic_fixed{a.raw_ / n};
+    }
+
+    /// Doom's division, for 16.16. It saturates from half of the range on, and mistakes the magnitude of the
+    /// lowest value for a negative one. Demos stay in sync only under this rule.
+    [[nodiscard]] SPANHEAP_INLINE friend constexpr basic_fixed doom_divide(basic_fixed a,
+                                                                           basic_fixed b) noexcept
+        requires(FractionBits == 16)
+    {
+        if (abs(a).raw_ >> 14 >= abs(b).raw_) [[unlikely]] {
+            return saturated(a.raw_, b.raw_);
+        }
+        if (a == lowest()) [[unlikely]] {
+            return b.raw_ == 0 ? lowest() : wrap((std::int64_t{a.raw_} << FractionBits) / b.raw_);
+        }
+        return quotient_that_fits(a, b);
+    }
+
+    /// Shifts take their count modulo 32. The right shift rounds down.
+    friend constexpr basic_fixed operator<<(basic_fixed a, int count) noexcept {
+        return basic_fixed{a.raw_ << (count & 31)};
+    }
+    friend constexpr basic_fixed operator>>(basic_fixed a, int count) noexcept {
+        return basic_fixed{a.raw_ >> (count & 31)};
+    }
+
+    /// The lowest value is its own absolute value.
+    [[nodiscard]] friend constexpr basic_fixed abs(basic_fixed a) noexcept { return wrap(a.magnitude()); }
+
+    constexpr basic_fixed& operator+=(basic_fixed other) noexcept { return *this = *this + other; }
+    constexpr basic_fixed& operator-=(basic_fixed other) noexcept { return *this = *this - other; }
+    constexpr basic_fixed& operator*=(basic_fixed other) noexcept { return *this = *this * other; }
+    constexpr basic_fixed& operator/=(basic_fixed other) noexcept { return *this = *this / other; }
+
+private:
+    constexpr explicit basic_fixed(std::int32_t raw) noexcept : raw_(raw) {}
+
+    [[nodiscard]] constexpr std::uint32_t magnitude() const noexcept {
+        return raw_ < 0 ? 0U - bits() : bits();
+    }
+
+    static constexpr basic_fixed saturated(std::int32_t a, std::int32_t b) noexcept {
+        return (a ^ b) < 0 ? lowest() : highest();
+    }
+
+    SPANHEAP_INLINE static constexpr basic_fixed quotient_that_fits(basic_fixed a, basic_fixed b) noexcept {
+#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__))
+        // C++ cannot ask for a 64-by-32-bit divide: it would call a helper on i386, and take the slower
+        // 64-bit instruction on x86-64.
+        if (!std::is_constant_evaluated()) {
+            std::int32_t low = a.raw_ << FractionBits;
+            std::int32_t high = a.raw_ >> (32 - FractionBits);
+            // Volatile, so that it is never hoisted above the test that keeps it from trapping.
+            __asm__ volatile("idiv %2" : "+a"(low), "+d"(high) : "r"(b.raw_) : "cc");
+            return basic_fixed{low};
+        }
+#endif
+        return wrap((std::int64_t{a.raw_} << FractionBits) / b.raw_);
+    }
+
+    std::int32_t raw_ = 0;
+};
+
+/// 16.16, the format of Doom and its contemporaries.
+using fixed = basic_fixed<16>;
+
+inline namespace literals {
+
+/// `64_fx` is 64.0 in 16.16.
+consteval fixed operator""_fx(unsigned long long whole) {
+    return fixed::from_int(static_cast<std::int32_t>(whole));
+}
+
+/// `0.5_fx`, rounded toward zero.
+consteval fixed operator""_fx(long double value) {
+    return fixed::from_raw(static_cast<std::int32_t>(value * 65536));
+}
+
+} // namespace literals
+
+} // namespace spanheap
