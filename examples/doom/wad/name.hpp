@@ -1,0 +1,57 @@
+// The names of lumps, textures and flats.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace doom {
+
+[[nodiscard]] constexpr char to_upper(char c) noexcept {
+    return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+}
+
+/// Up to eight characters, held in upper case, so that letter case never matters.
+class lump_name {
+public:
+    constexpr lump_name() = default;
+    /// Stops at the first NUL, or after eight characters.
+    constexpr lump_name(std::string_view text) noexcept {
+        for (std::size_t i = 0; i < std::min(text.size(), letters_.size()) && text[i] != '\0'; ++i) {
+            letters_[i] = to_upper(text[i]);
+        }
+    }
+    constexpr lump_name(const char* text) noexcept : lump_name(std::string_view{text}) {}
+    constexpr lump_name(const std::string& text) noexcept : lump_name(std::string_view{text}) {}
+
+    [[nodiscard]] constexpr std::string_view view() const noexcept {
+        return {letters_.begin(), std::find(letters_.begin(), letters_.end(), '\0')};
+    }
+    /// For messages: what cannot be printed becomes '?'.
+    [[nodiscard]] std::string text() const {
+        std::string shown{view()};
+        std::replace_if(shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+        return shown;
+    }
+    [[nodiscard]] constexpr std::uint64_t bits() const noexcept {
+        return std::bit_cast<std::uint64_t>(letters_);
+    }
+
+    friend constexpr bool operator==(lump_name a, lump_name b) noexcept { return a.bits() == b.bits(); }
+
+private:
+    std::array<char, 8> letters_{};
+};
+
+} // namespace doom
+
+template <>
+struct std::hash<doom::lump_name> {
+    std::size_t operator()(doom::lump_name name) const noexcept {
+        return static_cast<std::size_t>(name.bits() * 0x9e37'79b9'7f4a'7c15 >> 32);
+    }
+};
