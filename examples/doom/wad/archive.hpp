@@ -6,9 +6,6 @@
 #include "wad/file.hpp"
 #include "wad/name.hpp"
 
-#include <optional>
-#include <unordered_map>
-
 namespace doom {
 
 /// A position in `archive::lumps()`.
@@ -46,6 +43,8 @@ public:
 
     /// `cause`, after the names of the lump and its file.
     [[nodiscard]] error blame(lump_index index, const error& cause) const;
+    /// Says that none of the files has a lump of that name.
+    [[nodiscard]] error missing(lump_name name) const;
 
 private:
     struct source {
@@ -63,7 +62,7 @@ private:
 
     std::vector<source> sources_;
     std::vector<lump> lumps_;
-    std::unordered_map<lump_name, lump_index> by_name_;
+    name_table<lump_index> by_name_;
 };
 
 } // namespace doom

@@ -28,6 +28,7 @@ struct texture_definition {
 class catalog {
 public:
     static constexpr int max_texture_width = 8192;
+    static constexpr std::size_t max_texture_parts = std::size_t{1} << 20;
 
     [[nodiscard]] static result<catalog> load(const archive& wads);
 
@@ -56,15 +57,21 @@ private:
 
     std::vector<texture_definition> textures_;
     std::vector<lump_index> flats_;
-    std::unordered_map<lump_name, scene::texture_id> texture_ids_;
-    std::unordered_map<lump_name, scene::flat_id> flat_ids_;
-    std::unordered_map<lump_name, std::vector<scene::sprite_frame>> sprites_;
+    name_table<scene::texture_id> texture_ids_;
+    name_table<scene::flat_id> flat_ids_;
+    name_table<std::vector<scene::sprite_frame>> sprites_;
     std::vector<std::string> warnings_;
+    std::size_t part_count_ = 0;
 };
 
 /// Any lump that holds a picture is a patch.
 [[nodiscard]] constexpr scene::patch_id patch_of(lump_index index) noexcept {
     return scene::patch_id{index + 1};
+}
+
+/// The reverse, for any patch but the empty one.
+[[nodiscard]] constexpr lump_index lump_of(scene::patch_id id) noexcept {
+    return static_cast<lump_index>(id) - 1;
 }
 
 /// Stands in for a picture that the WAD lacks, and draws nothing.

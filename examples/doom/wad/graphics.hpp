@@ -89,7 +89,7 @@ private:
     void fill(slot<flat_picture>& entry, scene::flat_id id);
     void fill(slot<picture>& entry, scene::patch_id id);
     template <class Graphic>
-    void keep(slot<Graphic>& entry, result<Graphic> loaded, Graphic (*blank)());
+    void keep(slot<Graphic>& entry, result<Graphic> loaded, auto make_blank);
     void for_each_loaded(auto visit);
 
     const archive* wads_;

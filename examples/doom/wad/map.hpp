@@ -73,6 +73,8 @@ struct blockmap {
 struct map {
     /// The most nodes on a path from the root, so that a recursive walk is safe.
     static constexpr int max_node_depth = 2048;
+    /// The most entries in one of the lumps of things, lines, sides, vertices and sectors.
+    static constexpr std::size_t max_records = std::size_t{1} << 20;
 
     std::vector<scene::sector> sectors;
     /// One for each sector.

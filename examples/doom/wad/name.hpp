@@ -5,9 +5,10 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace doom {
 
@@ -47,11 +48,19 @@ private:
     std::array<char, 8> letters_{};
 };
 
-} // namespace doom
-
-template <>
-struct std::hash<doom::lump_name> {
-    std::size_t operator()(doom::lump_name name) const noexcept {
+struct name_hash {
+    std::size_t operator()(lump_name name) const noexcept {
         return static_cast<std::size_t>(name.bits() * 0x9e37'79b9'7f4a'7c15 >> 32);
     }
 };
+
+template <class Value>
+using name_table = std::unordered_map<lump_name, Value, name_hash>;
+
+template <class Value>
+[[nodiscard]] std::optional<Value> look_up(const name_table<Value>& table, lump_name name) {
+    const auto found = table.find(name);
+    return found == table.end() ? std::nullopt : std::optional{found->second};
+}
+
+} // namespace doom

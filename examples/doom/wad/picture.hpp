@@ -34,7 +34,7 @@ struct picture {
 
     spanheap::patch view;
     bytes texels;
-    std::vector<std::uint32_t> column_starts;
+    std::vector<std::uint32_t> column_starts{0};
     std::vector<spanheap::post> posts;
 };
 
