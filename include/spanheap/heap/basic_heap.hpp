@@ -1,0 +1,176 @@
+// The heap that threads share.
+#pragma once
+
+#include <spanheap/core/result.hpp>
+#include <spanheap/heap/backend.hpp>
+#include <spanheap/heap/detail/census.hpp>
+#include <spanheap/heap/detail/growth.hpp>
+#include <spanheap/heap/detail/lane.hpp>
+#include <spanheap/heap/detail/ledger.hpp>
+#include <spanheap/heap/detail/pool.hpp>
+#include <spanheap/heap/options.hpp>
+#include <spanheap/heap/slice.hpp>
+#include <spanheap/heap/statistics.hpp>
+#include <spanheap/heap/sync.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace spanheap {
+
+template <class Sync>
+class basic_heap_cache;
+
+/// Hands out slices of a backend's chunks, and takes them back at once or behind a ticket.
+///
+/// Any thread may make any call, unless the call says otherwise. Calls are lock-free, except where they make
+/// or destroy a chunk. For speed, give each busy thread a `heap_cache`. Slices may go back through any cache
+/// of their heap, or through the heap itself.
+template <class Sync>
+class basic_heap {
+public:
+    /// An allocator of offsets: no memory stands behind its slices.
+    explicit basic_heap(const heap_options& options = {}) : basic_heap(detail::backend_ref{}, options) {}
+
+    /// The backend must outlive the heap, and is not called until a chunk is needed. Destroying the heap
+    /// destroys its chunks, retired slices included: do it where the backend is usable, once the GPU is idle.
+    template <chunk_backend Backend>
+    explicit basic_heap(Backend& backend, const heap_options& options = {})
+        : basic_heap(detail::backend_ref::to(backend), options) {}
+
+    /// A slice whose offset is a multiple of `alignment`, which may be any positive number.
+    /// Fails with `invalid_size`, `invalid_alignment`, `out_of_memory`, the backend's error, or
+    /// `growth_pending`: try again once the backend's thread has called `grow()`.
+    result<slice> allocate(std::uint64_t size, std::uint64_t alignment = 1) {
+        const auto wanted = detail::request::check(size, alignment);
+        if (!wanted) {
+            return wanted.error();
+        }
+        detail::block taken;
+        const auto take = [&] { return pool_.take(*wanted, {&taken, 1}) != 0; };
+        if (const auto found = provide(size, take, [&] { reclaim(0); }); !found) {
+            return found.error();
+        }
+        return issue(taken, detail::align_up(taken.offset(), alignment), size);
+    }
+
+    /// Gives back a slice that the GPU is not using.
+    void free(slice_id id) { release(ledger_.redeem(id)); }
+
+    /// Gives back a slice that the GPU may use until `until` completes. Tickets may come in any order.
+    void retire(slice_id id, ticket until) {
+        retire_on(*lanes_.lease_any(), id, until, [&](detail::block freed) { release(freed); });
+    }
+
+    /// Reports that every ticket up to `completed` is complete, and leaves the freeing to a later `reclaim`.
+    void complete(ticket completed) { timeline_.advance(completed); }
+
+    /// Reports that every ticket up to `completed` is complete, and frees the slices that waited for them.
+    /// Each cache may hold back its last 127 retired slices, and frees those itself.
+    void reclaim(ticket completed) {
+        complete(completed);
+        const auto free = [&](detail::block freed) { release(freed); };
+        sweep_idle_lanes(free);
+        if (timeline_.has_waiting()) {
+            const auto borrowed = lanes_.lease_any();
+            timeline_.sweep(reclaimed_on(*borrowed, free));
+        }
+    }
+
+    /// The highest ticket reported so far. Wait-free.
+    [[nodiscard]] ticket completed() const { return timeline_.completed(); }
+
+    /// Whether a caller has met `growth_pending`, or less than `low_water` is free. Wait-free.
+    [[nodiscard]] bool growth_wanted() const { return growth_.wanted(); }
+
+    /// Makes the chunks that `growth_wanted()` asks for, if any. Call it where the backend is usable. If it
+    /// fails, the waiting caller's next attempt gets the same error in place of `growth_pending`. Takes a
+    /// lock.
+    result<void> grow() { return growth_.serve(); }
+
+    /// Destroys empty chunks while `keep` bytes, or `low_water`, stay free, and returns the bytes released.
+    /// A cached slice keeps its chunk. Call it where the backend is usable. Takes a lock.
+    std::uint64_t trim(std::uint64_t keep = 0) { return growth_.trim(keep); }
+
+    /// Walks the metadata, so it is for reports and not for every frame. Exact if no other thread is in a
+    /// call.
+    [[nodiscard]] heap_statistics statistics() const { return detail::census{pool_, lanes_}.statistics(); }
+
+    /// Whether the metadata is consistent. No other thread may be in a call.
+    [[nodiscard]] bool validate() const {
+        const detail::census count{pool_, lanes_};
+        const auto valid = [&](const chunk_statistics& chunk) {
+            return chunk.dedicated || pool_.entries()[chunk.chunk].map.load()->valid();
+        };
+        return count.adds_up() && count.page_bytes == pool_.used() &&
+               std::all_of(count.chunks.begin(), count.chunks.end(), valid);
+    }
+
+private:
+    friend class basic_heap_cache<Sync>;
+    using lane = detail::lane<Sync>;
+
+    basic_heap(detail::backend_ref backend, const heap_options& options)
+        : pool_(options), growth_(pool_, backend, options) {}
+
+    /// Tries the pool, then growth, and then the pool again with all that the caller can give back.
+    result<void> provide(std::uint64_t size, auto&& take, auto&& give_back) {
+        const auto found = growth_.provide(size, take);
+        if (found) {
+            return found;
+        }
+        give_back();
+        // What came back may have emptied chunks that can make way for a larger one.
+        if (found.error() == errc::out_of_memory) {
+            return growth_.provide(size, take);
+        }
+        return take() ? result<void>{} : found;
+    }
+
+    SPANHEAP_INLINE slice issue(detail::block taken, std::uint64_t offset, std::uint64_t size) {
+        return {pool_.locate(taken, offset, size), ledger_.issue(taken)};
+    }
+
+    void release(detail::block freed) { pool_.release({&freed, 1}); }
+
+    void retire_on(lane& held, slice_id id, ticket until, auto&& free) {
+        held.retiring.reserve();
+        const detail::block retired = ledger_.redeem(id);
+        if (!retired) {
+            return;
+        }
+        held.retired_bytes[retired.kind()].add(pool_.size_of(retired));
+        held.retiring.add(retired, until);
+        held.retiring.sweep(timeline_, reclaimed_on(held, free));
+        // A block outside the classes may be huge, and must not wait on this thread.
+        if (held.retiring.full() || retired.kind() >= detail::class_count) {
+            held.retiring.publish(timeline_);
+        }
+    }
+
+    void sweep_idle_lanes(auto&& free) {
+        lanes_.for_each([&](lane& each) {
+            if (const auto idle = lanes_.try_lease(each)) {
+                each.retiring.sweep(timeline_, reclaimed_on(each, free));
+            }
+        });
+    }
+
+    /// Wraps `free` so that the blocks it gets stop counting as retired.
+    auto reclaimed_on(lane& held, auto free) {
+        return [this, &held, free](detail::block freed) {
+            held.retired_bytes[freed.kind()].subtract(pool_.size_of(freed));
+            free(freed);
+        };
+    }
+
+    detail::pool<Sync> pool_;
+    detail::timeline<Sync> timeline_;
+    detail::growth<Sync> growth_;
+    detail::lane_list<Sync> lanes_;
+    [[no_unique_address]] detail::ledger ledger_;
+};
+
+using heap = basic_heap<std_sync>;
+
+} // namespace spanheap

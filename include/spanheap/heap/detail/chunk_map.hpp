@@ -1,0 +1,258 @@
+// The slabs and page runs of one shared chunk.
+#pragma once
+
+#include <spanheap/heap/detail/block.hpp>
+#include <spanheap/heap/detail/hints.hpp>
+#include <spanheap/heap/detail/page_map.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace spanheap::detail {
+
+/// What the chunks of a heap report to.
+template <class Sync>
+struct chunk_summary {
+    explicit chunk_summary(std::size_t chunks) : free_pages(chunks) {
+        free_slots.reserve(slab_class_count);
+        for (unsigned kind = 0; kind < slab_class_count; ++kind) {
+            free_slots.emplace_back(chunks);
+        }
+    }
+
+    hint_row<Sync, 8> free_pages;
+    std::vector<hint_row<Sync, 1>> free_slots;
+    /// The bytes of all pages that are taken. It steers policy only, so it orders nothing.
+    alignas(cache_line) std::atomic<std::uint64_t> used{0};
+};
+
+/// Taken pages, as a walk finds them.
+struct extent {
+    block first;
+    std::uint64_t block_size = 0;
+    std::uint64_t blocks = 0;
+    std::uint64_t free_slots = 0; ///< A mask.
+};
+
+/// All the metadata of a shared chunk. It outlives the chunk, with every page taken, so a thread that is
+/// still searching it finds nothing and harms nothing. Every call is lock-free.
+///
+/// A slab has no owner: it is a mask of free slots, kept with its first page. That mask is zero wherever
+/// there is no slab, and a slab is dissolved by the compare-exchange that would have filled its mask.
+template <class Sync>
+class chunk_map {
+public:
+    chunk_map(std::size_t capacity, chunk_summary<Sync>& summary, std::uint32_t chunk)
+        : chunk_(chunk), used_(summary.used), pages_(capacity, summary.free_pages, chunk), heads_(capacity) {
+        partial_.reserve(slab_class_count);
+        for (auto& row : summary.free_slots) {
+            partial_.emplace_back(capacity, row, chunk);
+        }
+    }
+
+    /// In pages.
+    [[nodiscard]] std::size_t capacity() const noexcept { return heads_.size(); }
+
+    /// Starts to serve a chunk, and publishes what the caller wrote before.
+    void open(std::uint64_t size) {
+        size_.store(size, std::memory_order_relaxed);
+        pages_.release(all_pages());
+    }
+
+    /// Takes every page, if all are free.
+    bool close() { return empty() && pages_.take(all_pages()); }
+
+    [[nodiscard]] bool empty() const {
+        const std::size_t count = all_pages().count();
+        return pages_.free_from(0, count) >= count;
+    }
+
+    /// Takes free slots of one existing slab. Returns how many.
+    std::size_t take_slots(unsigned kind, std::span<block> out) {
+        std::size_t count = 0;
+        const auto attempt = [&](std::size_t page) { return (count = take_slots_at(page, kind, out)) != 0; };
+        const auto measure = [&](std::size_t page) { return unsigned{has_slots(page, kind)}; };
+        partial_[kind].search(1, attempt, measure);
+        return count;
+    }
+
+    /// Takes pages for `size` bytes and makes them blocks of a class, or an exact run if not one block fits.
+    /// Returns how many blocks are in `out`; the rest of a slab is free to all.
+    std::size_t take_pages(unsigned kind, std::uint64_t size, std::uint64_t alignment, std::span<block> out) {
+        const auto run = pages_.claim(size, alignment, size_.load(std::memory_order_relaxed));
+        if (!run) {
+            return 0;
+        }
+        // Only now is it certain which chunk these pages belong to.
+        const std::uint64_t room =
+            std::min(run->bytes(), size_.load(std::memory_order_relaxed) - run->offset());
+        if (align_up(run->offset(), alignment) + size > run->offset() + room) {
+            pages_.release(*run);
+            return 0;
+        }
+        used_.fetch_add(run->bytes(), std::memory_order_relaxed);
+        if (kind >= class_count || room < class_sizes[kind]) {
+            kind = block::exact_run;
+        }
+        const block first{kind, chunk_, run->offset()};
+        if (kind < slab_class_count) {
+            return start_slab(first, std::min(static_cast<std::uint32_t>(room) / class_sizes[kind], 64U),
+                              out);
+        }
+        heads_[run->first].shape.store({kind, static_cast<std::uint32_t>(run->count())},
+                                       std::memory_order_relaxed);
+        out[0] = first;
+        return 1;
+    }
+
+    void release_slots(block slab, std::uint64_t slots) {
+        const std::size_t page = page_of(slab);
+        auto& head = heads_[page];
+        const std::uint32_t count = head.shape.load(std::memory_order_relaxed).count;
+        std::uint64_t seen = head.free_slots.load(std::memory_order_relaxed);
+        std::uint64_t next = 0;
+        do {
+            next = (seen | slots) == low_bits(count) ? 0 : seen | slots;
+        } while (!head.free_slots.compare_exchange_weak(seen, next));
+        if (next == 0) {
+            release_pages(slab.offset(), std::uint64_t{count} * class_sizes[slab.kind()]);
+        } else if (seen == 0) {
+            partial_[slab.kind()].raise(page, 1);
+        }
+    }
+
+    void release_pages(std::uint64_t offset, std::uint64_t size) {
+        const auto run = page_run::covering(offset, size);
+        used_.fetch_sub(run.bytes(), std::memory_order_relaxed);
+        pages_.release(run);
+    }
+
+    [[nodiscard]] std::uint64_t exact_run_size(block run) const {
+        const std::uint64_t bytes =
+            heads_[page_of(run)].shape.load(std::memory_order_relaxed).count * page_size;
+        return std::min(bytes, size_.load(std::memory_order_relaxed) - run.offset());
+    }
+
+    /// Calls `visit` on each extent, in order. Exact only while no other thread is in the heap.
+    void walk(auto&& visit) const {
+        const std::size_t end = all_pages().end;
+        for (std::size_t page = pages_.free_from(0, end); page < end; page += pages_.free_from(page, end)) {
+            const auto [kind, count] = heads_[page].shape.load(std::memory_order_relaxed);
+            const block first{kind, chunk_, page * page_size};
+            const extent found{.first = first,
+                               .block_size = kind < class_count ? class_sizes[kind] : exact_run_size(first),
+                               .blocks = kind < slab_class_count ? count : 1,
+                               .free_slots = heads_[page].free_slots.load()};
+            visit(found);
+            const std::uint64_t pages =
+                std::max<std::uint64_t>(pages_for(found.blocks * found.block_size), 1);
+            page = static_cast<std::size_t>(std::min<std::uint64_t>(page + pages, end));
+        }
+    }
+
+    /// Whether the pages, the slabs and their hints agree. No other thread may be in the heap.
+    [[nodiscard]] bool valid() const {
+        bool sound = pages_.hints_hold();
+        std::ptrdiff_t partial_slabs = 0;
+        walk([&](const extent& each) {
+            const auto run = page_run::covering(each.first.offset(), each.blocks * each.block_size);
+            sound = sound && run.count() != 0 && run.end <= all_pages().end;
+            for (std::size_t page = run.first; sound && page < run.end; ++page) {
+                sound = pages_.free_from(page, 1) == 0;
+            }
+            if (sound && each.free_slots != 0) {
+                ++partial_slabs;
+                sound = each.first.kind() < slab_class_count && each.free_slots < low_bits(each.blocks) &&
+                        partial_[each.first.kind()].grade(run.first) == 1;
+            }
+        });
+        const auto is_partial = [](const page_head& head) { return head.free_slots.load() != 0; };
+        return sound && partial_slabs == std::count_if(heads_.begin(), heads_.end(), is_partial);
+    }
+
+private:
+    struct alignas(8) extent_shape {
+        std::uint32_t kind;
+        std::uint32_t count; ///< Slots of a slab; otherwise pages.
+    };
+
+    /// Describes the extent that starts at a page. `shape` stays as it is while any block of it is taken.
+    struct page_head {
+        typename Sync::template atomic<std::uint64_t> free_slots;
+        typename Sync::template atomic<extent_shape> shape;
+    };
+
+    static std::size_t page_of(block first) noexcept {
+        return static_cast<std::size_t>(first.offset() / page_size);
+    }
+
+    /// Lists slots from the highest to the lowest, which a cache hands out first.
+    static std::size_t list_slots(block slab, std::uint64_t slots, std::span<block> out) noexcept {
+        std::size_t count = 0;
+        while (slots != 0) {
+            const auto slot = static_cast<unsigned>(63 - std::countl_zero(slots));
+            out[count++] = slab.sibling(slot);
+            slots ^= std::uint64_t{1} << slot;
+        }
+        return count;
+    }
+
+    [[nodiscard]] page_run all_pages() const {
+        return page_run::covering(0, size_.load(std::memory_order_relaxed));
+    }
+
+    [[nodiscard]] bool has_slots(std::size_t page, unsigned kind) const {
+        const auto& head = heads_[page];
+        return head.free_slots.load() != 0 && head.shape.load(std::memory_order_relaxed).kind == kind;
+    }
+
+    std::size_t start_slab(block slab, std::uint32_t slots, std::span<block> out) {
+        auto& head = heads_[page_of(slab)];
+        head.shape.store({slab.kind(), slots}, std::memory_order_relaxed);
+        const std::uint64_t mine = low_bits(std::min<std::size_t>(slots, out.size()));
+        if (mine != low_bits(slots)) {
+            head.free_slots.store(low_bits(slots) & ~mine);
+            partial_[slab.kind()].raise(page_of(slab), 1);
+        }
+        return list_slots(slab, mine, out);
+    }
+
+    std::size_t take_slots_at(std::size_t page, unsigned kind, std::span<block> out) {
+        if (!has_slots(page, kind)) {
+            return 0;
+        }
+        auto& head = heads_[page];
+        std::uint64_t seen = head.free_slots.load(std::memory_order_relaxed);
+        std::uint64_t rest = 0;
+        do {
+            rest = seen;
+            for (std::size_t taken = 0; taken < out.size() && rest != 0; ++taken) {
+                rest &= rest - 1;
+            }
+        } while (seen != 0 && !head.free_slots.compare_exchange_weak(seen, rest));
+        if (seen == 0) {
+            return 0;
+        }
+        // The slab may have been replaced by one with the same mask. The slots just taken hold it still.
+        const block slab{head.shape.load(std::memory_order_relaxed).kind, chunk_, page * page_size};
+        if (slab.kind() != kind) {
+            release_slots(slab, seen ^ rest);
+            return 0;
+        }
+        return list_slots(slab, seen ^ rest, out);
+    }
+
+    std::uint32_t chunk_;
+    std::atomic<std::uint64_t>& used_;
+    typename Sync::template atomic<std::uint64_t> size_;
+    page_map<Sync> pages_;
+    std::vector<page_head> heads_;
+    std::vector<hint_tree<Sync, 1>> partial_; ///< For each class, the slabs that have a free slot.
+};
+
+} // namespace spanheap::detail

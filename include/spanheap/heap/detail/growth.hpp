@@ -1,0 +1,211 @@
+// When chunks are made and destroyed, and how large they are.
+#pragma once
+
+#include <spanheap/core/result.hpp>
+#include <spanheap/heap/backend.hpp>
+#include <spanheap/heap/detail/pool.hpp>
+#include <spanheap/heap/options.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <mutex>
+
+namespace spanheap::detail {
+
+/// The only part of a heap that calls the backend, and the only one with a lock.
+template <class Sync>
+class growth {
+    using counter = typename Sync::template atomic<std::uint64_t>;
+
+public:
+    growth(pool<Sync>& chunks, backend_ref backend, const heap_options& options)
+        : pool_(chunks), backend_(backend), options_(options) {}
+    growth(const growth&) = delete;
+    growth& operator=(const growth&) = delete;
+
+    ~growth() {
+        for (const auto& chunk : pool_.entries()) {
+            if (chunk.size.load() != 0) {
+                backend_.destroy(chunk.memory);
+            }
+        }
+    }
+
+    /// Calls `take` until it returns true, adding chunks for `size` bytes or asking for one in between.
+    result<void> provide(std::uint64_t size, auto&& take) {
+        const std::uint64_t round = round_.load();
+        if (take()) {
+            return {};
+        }
+        if (!could_add(size)) {
+            return errc::out_of_memory;
+        }
+        if (!backend_.usable_here()) {
+            return ask(size, round);
+        }
+        const std::lock_guard lock{mutex_};
+        while (!take()) {
+            if (const auto added = add_for_request(size); !added) {
+                return added;
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] bool wanted() const { return asked_size() != 0 || low(); }
+
+    result<void> serve() {
+        SPANHEAP_ASSERT(backend_.usable_here(), "the backend cannot be used on this thread");
+        const std::lock_guard lock{mutex_};
+        if (const std::uint64_t size = asked_size(); size != 0) {
+            if (const auto added = add_for_request(size); !added) {
+                refusal_.store(size | std::uint64_t{static_cast<unsigned char>(added.error())} << size_bits);
+                round_.fetch_add(1);
+                return added;
+            }
+        }
+        while (low()) {
+            if (const auto added = add(std::min(page_size, pool_.largest_shared())); !added) {
+                return added;
+            }
+        }
+        return {};
+    }
+
+    std::uint64_t trim(std::uint64_t keep) {
+        SPANHEAP_ASSERT(backend_.usable_here(), "the backend cannot be used on this thread");
+        const std::lock_guard lock{mutex_};
+        keep = std::max(keep, options_.low_water);
+        return remove_empty([&](std::uint64_t size) {
+            return size > pool_.largest_shared() || std::max(free_bytes(), size) - size >= keep;
+        });
+    }
+
+private:
+    // A request or a refusal is one word: a size, under the round that it belongs to or an error.
+    static constexpr unsigned size_bits = std::bit_width(max_request);
+    static constexpr std::uint64_t size_mask = low_bits(size_bits);
+
+    [[nodiscard]] std::uint64_t room() const { return options_.budget - committed_.load(); }
+    [[nodiscard]] bool has_room(std::uint64_t size) const {
+        return size <= room() && chunk_count_.load() < pool_.table_size();
+    }
+
+    [[nodiscard]] std::uint64_t free_bytes() const {
+        const std::uint64_t shared = shared_.load();
+        return shared - std::min(shared, pool_.used());
+    }
+
+    [[nodiscard]] bool low() const {
+        return free_bytes() < options_.low_water && has_room(page_size) && pool_.largest_shared() != 0;
+    }
+
+    /// Whether a chunk fits the budget, if need be in place of empty ones that are of the wrong size.
+    [[nodiscard]] bool could_add(std::uint64_t size) const {
+        if (has_room(size)) {
+            return true;
+        }
+        std::uint64_t spare = 0;
+        for (const auto& chunk : pool_.entries()) {
+            const std::uint64_t bytes = chunk.size.load();
+            if ((bytes < size || bytes > pool_.largest_shared()) && pool_.empty(chunk)) {
+                spare += bytes;
+            }
+        }
+        return spare != 0 && size - std::min(size, spare) <= room();
+    }
+
+    /// Each chunk starts a new round, which cancels the requests of threads that had not seen it.
+    errc ask(std::uint64_t size, std::uint64_t round) {
+        std::uint64_t refusal = refusal_.load();
+        if (refusal != 0 && size >= (refusal & size_mask) && refusal_.compare_exchange_strong(refusal, 0)) {
+            return static_cast<errc>(refusal >> size_bits);
+        }
+        const std::uint64_t mine = size | round << size_bits;
+        std::uint64_t seen = asked_.load();
+        while (round == round_.load() && ((seen ^ mine) > size_mask || seen < mine) &&
+               !asked_.compare_exchange_weak(seen, mine)) {
+        }
+        return errc::growth_pending;
+    }
+
+    [[nodiscard]] std::uint64_t asked_size() const {
+        const std::uint64_t size = asked_.load() ^ round_.load() << size_bits;
+        return size <= size_mask ? size : 0;
+    }
+
+    result<void> add_for_request(std::uint64_t size) {
+        remove_empty([&](std::uint64_t bytes) { return bytes > pool_.largest_shared() || !has_room(size); });
+        return add(size);
+    }
+
+    /// Adds a chunk of at least `least` bytes. Each time the backend fails, it asks for half as much.
+    result<void> add(std::uint64_t least) {
+        if (!has_room(least)) {
+            return errc::out_of_memory;
+        }
+        const std::uint64_t whole_pages = pages_for(least) * page_size;
+        const std::uint64_t doubled =
+            std::max({shared_.load(), options_.first_chunk_size, std::bit_ceil(whole_pages)});
+        const bool dedicated = least > pool_.largest_shared();
+        std::uint64_t size =
+            std::min(dedicated ? whole_pages : std::min(doubled, pool_.largest_shared()), room());
+        const std::uint32_t chunk = pool_.prepare(size);
+        auto memory = backend_.create(size);
+        while (!memory && size > whole_pages) {
+            size = std::max(pages_for(size / 2) * page_size, whole_pages);
+            memory = backend_.create(size);
+        }
+        if (!memory) {
+            return memory.error();
+        }
+        // The chunk is counted last: a thread that finds no room left must be able to find the chunk.
+        pool_.open(chunk, *memory, size);
+        count(size, +1);
+        refusal_.store(0);
+        round_.fetch_add(1);
+        return {};
+    }
+
+    /// Destroys the empty chunks whose size `unwanted` accepts, from the last. Returns their bytes.
+    std::uint64_t remove_empty(auto&& unwanted) {
+        std::uint64_t removed = 0;
+        const auto chunks = pool_.entries();
+        for (auto chunk = static_cast<std::uint32_t>(chunks.size()); chunk-- != 0;) {
+            const std::uint64_t size = chunks[chunk].size.load();
+            if (size == 0 || !unwanted(size) || !pool_.empty(chunks[chunk])) {
+                continue;
+            }
+            // The chunk is discounted first: a thread that finds it closed must be able to find room.
+            count(size, -1);
+            if (pool_.close(chunk)) {
+                backend_.destroy(chunks[chunk].memory);
+                removed += size;
+            } else {
+                count(size, +1);
+            }
+        }
+        return removed;
+    }
+
+    void count(std::uint64_t size, int sign) {
+        const auto times = static_cast<std::uint64_t>(sign);
+        committed_.fetch_add(size * times);
+        shared_.fetch_add(size > pool_.largest_shared() ? 0 : size * times);
+        chunk_count_.fetch_add(times);
+    }
+
+    pool<Sync>& pool_;
+    backend_ref backend_;
+    heap_options options_;
+    typename Sync::mutex mutex_;
+    counter committed_;
+    counter shared_; ///< The bytes of the chunks that are not dedicated.
+    counter chunk_count_;
+    counter round_;
+    counter asked_;
+    counter refusal_;
+};
+
+} // namespace spanheap::detail

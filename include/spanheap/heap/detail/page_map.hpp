@@ -1,0 +1,166 @@
+// Which pages of a chunk are free.
+#pragma once
+
+#include <spanheap/heap/detail/hints.hpp>
+#include <spanheap/heap/detail/size_classes.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace spanheap::detail {
+
+/// The pages [first, end).
+struct page_run {
+    std::size_t first = 0;
+    std::size_t end = 0;
+
+    /// The pages that hold these bytes.
+    [[nodiscard]] static constexpr page_run covering(std::uint64_t offset, std::uint64_t size) noexcept {
+        return {static_cast<std::size_t>(offset / page_size),
+                static_cast<std::size_t>(pages_for(offset + size))};
+    }
+
+    [[nodiscard]] constexpr std::size_t count() const noexcept { return end - first; }
+    [[nodiscard]] constexpr std::uint64_t offset() const noexcept { return first * page_size; }
+    [[nodiscard]] constexpr std::uint64_t bytes() const noexcept { return count() * page_size; }
+};
+
+/// A lock-free first-fit allocator of page runs: one bit a page, set while it is free, so neighbours merge by
+/// themselves. Each word's hint grades the longest free run that can start in it. All pages start taken.
+template <class Sync>
+class page_map {
+public:
+    using summary = hint_row<Sync, 8>;
+
+    /// Exact up to 64 pages, then in steps of four, up to the longest run that hints tell apart.
+    [[nodiscard]] static constexpr unsigned grade_of(std::uint64_t pages) noexcept {
+        return static_cast<unsigned>(std::min({pages, 48 + pages / 4, std::uint64_t{127}}));
+    }
+
+    page_map(std::size_t pages, summary& chunks, std::uint32_t chunk)
+        : words_(pages / 64 + 1), hints_(words_.size(), chunks, chunk) {}
+
+    /// Takes the lowest pages that hold `size` bytes at a multiple of `alignment`, ending by byte `limit`.
+    std::optional<page_run> claim(std::uint64_t size, std::uint64_t alignment, std::uint64_t limit) {
+        page_run run;
+        std::size_t hopeless = 0; // No run that starts before this page is long enough.
+        const auto attempt = [&](std::size_t word) {
+            for (std::uint64_t bits = words_[word].load(); bits != 0;) {
+                const std::uint64_t offset = align_up((word * 64 + lowest(bits)) * page_size, alignment);
+                if (offset + size > limit) {
+                    return false;
+                }
+                run = page_run::covering(offset, size);
+                const std::size_t found = run.first < hopeless ? 0 : free_from(run.first, run.count());
+                if (found < run.count()) {
+                    hopeless = std::max(hopeless, run.first + found);
+                    bits = without_lowest_run(bits);
+                } else if (take(run)) {
+                    return true;
+                } else {
+                    bits = words_[word].load();
+                }
+            }
+            return false;
+        };
+        const auto measure = [&](std::size_t word) { return true_grade(word); };
+        return hints_.search(grade_of(pages_for(size)), attempt, measure) ? std::optional{run} : std::nullopt;
+    }
+
+    /// Takes all of these pages or none. Words go in rising order, so of two rivals one always wins.
+    bool take(page_run run) {
+        for (std::size_t page = run.first; page < run.end; page = next_word(page)) {
+            auto& word = words_[page / 64];
+            const std::uint64_t mask = mask_of(page, run.end);
+            std::uint64_t seen = word.load(std::memory_order_relaxed);
+            while ((seen & mask) == mask && !word.compare_exchange_weak(seen, seen & ~mask)) {
+            }
+            if ((seen & mask) != mask) {
+                release({run.first, page});
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void release(page_run run) {
+        if (run.count() == 0) {
+            return;
+        }
+        for (std::size_t page = run.first; page < run.end; page = next_word(page)) {
+            words_[page / 64].fetch_or(mask_of(page, run.end));
+        }
+        const std::size_t merged_end = run.end + free_from(run.end, top_grade_pages);
+        for (std::size_t page = run.first - free_before(run.first); page < run.end; page = next_word(page)) {
+            hints_.raise(page / 64, grade_of(merged_end - page));
+        }
+    }
+
+    /// How many pages are free from `page` on, counted until there are `enough`.
+    [[nodiscard]] std::size_t free_from(std::size_t page, std::size_t enough) const {
+        std::size_t end = page;
+        std::size_t step = 0;
+        do { // The last bit of the map is never set.
+            step = static_cast<std::size_t>(std::countr_one(words_[end / 64].load() >> end % 64));
+            end += step;
+        } while (step != 0 && end % 64 == 0 && end - page < enough);
+        return end - page;
+    }
+
+    /// Whether a search can find every free run.
+    [[nodiscard]] bool hints_hold() const {
+        for (std::size_t word = 0; word < words_.size(); ++word) {
+            if (hints_.grade(word) < true_grade(word)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    static constexpr std::size_t top_grade_pages = 316;
+
+    static constexpr std::size_t next_word(std::size_t page) noexcept { return (page | 63U) + 1; }
+    static constexpr unsigned lowest(std::uint64_t bits) noexcept {
+        return static_cast<unsigned>(std::countr_zero(bits));
+    }
+    static constexpr std::uint64_t without_lowest_run(std::uint64_t bits) noexcept {
+        return bits & ((bits | (bits - 1)) + 1);
+    }
+
+    /// The pages from `page` to `end` that are in the word of `page`.
+    static constexpr std::uint64_t mask_of(std::size_t page, std::size_t end) noexcept {
+        return low_bits(std::min<std::size_t>(end - page, 64)) << page % 64;
+    }
+
+    [[nodiscard]] std::size_t free_before(std::size_t page) const {
+        std::size_t first = page;
+        while (first != 0 && page - first < top_grade_pages) {
+            const std::size_t last = first - 1;
+            const int step = std::countl_one(words_[last / 64].load() << (63 - last % 64));
+            first -= static_cast<std::size_t>(step);
+            if (step == 0 || first % 64 != 0) {
+                break;
+            }
+        }
+        return page - first;
+    }
+
+    [[nodiscard]] unsigned true_grade(std::size_t word) const {
+        std::size_t longest = 0;
+        for (std::uint64_t bits = words_[word].load(); bits != 0; bits = without_lowest_run(bits)) {
+            longest = std::max(longest, free_from(word * 64 + lowest(bits), top_grade_pages));
+        }
+        return grade_of(longest);
+    }
+
+    std::vector<typename Sync::template atomic<std::uint64_t>> words_;
+    hint_tree<Sync, 8> hints_;
+};
+
+} // namespace spanheap::detail

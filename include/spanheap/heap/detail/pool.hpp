@@ -1,0 +1,209 @@
+// The memory that all threads share: the table of chunks, and blocks taken from any of them.
+#pragma once
+
+#include <spanheap/heap/backend.hpp>
+#include <spanheap/heap/detail/chunk_map.hpp>
+#include <spanheap/heap/detail/request.hpp>
+#include <spanheap/heap/slice.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace spanheap::detail {
+
+/// Taking and releasing blocks is lock-free. One thread at a time may open and close chunks.
+template <class Sync>
+class pool {
+    template <class T>
+    using atomic = typename Sync::template atomic<T>;
+
+public:
+    /// A place in the table. Whoever holds a block of the chunk may read `memory`.
+    struct entry {
+        typename Sync::template plain<chunk_memory> memory{};
+        atomic<std::uint64_t> size; ///< Zero while the place is vacant.
+        atomic<std::uint64_t> idle; ///< The size of a dedicated chunk that is free; otherwise zero.
+        atomic<chunk_map<Sync>*> map;
+        atomic<bool> dedicated;
+    };
+
+    explicit pool(const heap_options& options)
+        : largest_shared_(std::min(options.max_chunk_size, max_shared_chunk)),
+          entries_(std::min(options.max_chunks, block::chunk_limit)), summary_(entries_.size()) {}
+
+    [[nodiscard]] std::uint64_t largest_shared() const noexcept { return largest_shared_; }
+    [[nodiscard]] std::uint64_t used() const noexcept {
+        return summary_.used.load(std::memory_order_relaxed);
+    }
+    [[nodiscard]] std::size_t table_size() const noexcept { return entries_.size(); }
+
+    /// The places that have ever held a chunk.
+    [[nodiscard]] std::span<const entry> entries() const {
+        return {entries_.data(), entry_count_.load(std::memory_order_acquire)};
+    }
+
+    [[nodiscard]] SPANHEAP_INLINE region locate(block source, std::uint64_t offset,
+                                                std::uint64_t size) const {
+        const chunk_memory memory = entries_[source.chunk()].memory;
+        return {.data = memory.data == nullptr ? nullptr : memory.data + static_cast<std::size_t>(offset),
+                .buffer = memory.buffer,
+                .offset = offset,
+                .size = size,
+                .chunk = source.chunk()};
+    }
+
+    [[nodiscard]] std::uint64_t size_of(block taken) const {
+        if (taken.kind() < class_count) {
+            return class_sizes[taken.kind()];
+        }
+        return taken.kind() == block::dedicated ? entries_[taken.chunk()].size.load(std::memory_order_relaxed)
+                                                : map_of(taken.chunk()).exact_run_size(taken);
+    }
+
+    /// Takes one block or more for a request, and returns how many. Several are always of the request's
+    /// class.
+    std::size_t take(const request& wanted, std::span<block> out) {
+        if (wanted.size > largest_shared_) {
+            return take_dedicated(wanted.size, out[0]) ? 1 : 0;
+        }
+        if (wanted.kind < class_count) {
+            if (const std::size_t count = take_of_class(wanted.kind, out)) {
+                return count;
+            }
+        }
+        // Rounding must not cause a false "full": settle for the pages that the request itself needs.
+        const bool slots_are_aligned = wanted.kind < slab_class_count && page_size % wanted.alignment == 0;
+        return take_pages(slots_are_aligned ? wanted.kind : block::exact_run, wanted.size, wanted.alignment,
+                          out);
+    }
+
+    /// Neighbours in the list that share a slab go back in one step.
+    void release(std::span<const block> blocks) {
+        for (auto next = blocks.begin(); next != blocks.end();) {
+            const block each = *next++;
+            if (each.kind() < slab_class_count) {
+                const block slab = each.first_sibling();
+                std::uint64_t slots = std::uint64_t{1} << each.slot();
+                for (; next != blocks.end() && *next == slab.sibling(next->slot()); ++next) {
+                    slots |= std::uint64_t{1} << next->slot();
+                }
+                map_of(each.chunk()).release_slots(slab, slots);
+            } else if (each.kind() == block::dedicated) {
+                entries_[each.chunk()].idle.store(size_of(each), std::memory_order_release);
+            } else if (each) {
+                map_of(each.chunk()).release_pages(each.offset(), size_of(each));
+            }
+        }
+    }
+
+    /// Whether nothing is taken from a chunk, as of some moment during the call.
+    [[nodiscard]] static bool empty(const entry& chunk) {
+        if (chunk.dedicated.load(std::memory_order_relaxed)) {
+            return chunk.idle.load(std::memory_order_relaxed) != 0;
+        }
+        const auto* map = chunk.map.load(std::memory_order_acquire);
+        return map != nullptr && map->empty();
+    }
+
+    /// Finds a vacant place and readies its metadata. Only this step can throw, and it changes nothing else.
+    std::uint32_t prepare(std::uint64_t size) {
+        std::uint32_t chunk = 0;
+        while (entries_[chunk].size.load(std::memory_order_relaxed) != 0) {
+            ++chunk;
+        }
+        const auto* map = entries_[chunk].map.load(std::memory_order_relaxed);
+        const auto pages = static_cast<std::size_t>(pages_for(size));
+        if (size <= largest_shared_ && (map == nullptr || map->capacity() < pages)) {
+            maps_.push_back(std::make_unique<chunk_map<Sync>>(pages, summary_, chunk));
+            entries_[chunk].map.store(maps_.back().get(), std::memory_order_release);
+        }
+        return chunk;
+    }
+
+    void open(std::uint32_t chunk, chunk_memory memory, std::uint64_t size) {
+        entry& place = entries_[chunk];
+        place.memory = memory;
+        place.dedicated.store(size > largest_shared_, std::memory_order_relaxed);
+        place.size.store(size, std::memory_order_relaxed);
+        entry_count_.store(std::max<std::size_t>(entries().size(), chunk + 1), std::memory_order_release);
+        if (size > largest_shared_) {
+            place.idle.store(size, std::memory_order_release);
+        } else {
+            map_of(chunk).open(size);
+        }
+    }
+
+    /// Vacates a place if its chunk is empty. Closing is an allocation of the whole chunk, and races like
+    /// one.
+    bool close(std::uint32_t chunk) {
+        entry& place = entries_[chunk];
+        const bool closed = place.dedicated.load(std::memory_order_relaxed)
+                                ? place.idle.exchange(0, std::memory_order_acquire) != 0
+                                : map_of(chunk).close();
+        if (closed) {
+            place.size.store(0, std::memory_order_relaxed);
+        }
+        return closed;
+    }
+
+private:
+    [[nodiscard]] chunk_map<Sync>& map_of(std::size_t chunk) const {
+        return *entries_[chunk].map.load(std::memory_order_acquire);
+    }
+
+    /// Slabs grow with the heap: small ones waste little, and large ones are made and dissolved less often.
+    [[nodiscard]] std::uint64_t slab_size(unsigned kind) const {
+        const std::uint32_t size = class_sizes[kind];
+        const int exact_shift =
+            std::countr_zero(page_size) - std::countr_zero(size | std::uint32_t{page_size});
+        const auto target = static_cast<std::uint32_t>(std::min<std::uint64_t>(used() / 512, 256 << 10));
+        const int target_shift = std::countl_zero(size) - std::countl_zero(target);
+        return std::uint64_t{size} << std::clamp(target_shift, exact_shift, 6);
+    }
+
+    std::size_t take_of_class(unsigned kind, std::span<block> out) {
+        if (kind >= slab_class_count) {
+            return take_pages(kind, class_sizes[kind], page_size, out);
+        }
+        std::size_t count = 0;
+        summary_.free_slots[kind].any(entries().size(), 1, [&](std::size_t chunk) {
+            return (count = map_of(chunk).take_slots(kind, out)) != 0;
+        });
+        return count != 0 ? count : take_pages(kind, slab_size(kind), page_size, out);
+    }
+
+    std::size_t take_pages(unsigned kind, std::uint64_t size, std::uint64_t alignment, std::span<block> out) {
+        std::size_t count = 0;
+        const unsigned need = page_map<Sync>::grade_of(pages_for(size));
+        summary_.free_pages.any(entries().size(), need, [&](std::size_t chunk) {
+            return (count = map_of(chunk).take_pages(kind, size, alignment, out)) != 0;
+        });
+        return count;
+    }
+
+    bool take_dedicated(std::uint64_t size, block& out) {
+        for (std::uint32_t chunk = 0; chunk < entries().size(); ++chunk) {
+            auto& idle = entries_[chunk].idle;
+            std::uint64_t found = idle.load(std::memory_order_relaxed);
+            if (found >= size && found - size <= size / 4 + page_size &&
+                idle.compare_exchange_strong(found, 0, std::memory_order_acquire)) {
+                out = {block::dedicated, chunk, 0};
+                return true;
+            }
+        }
+        return false;
+    }
+
+    std::uint64_t largest_shared_;
+    std::vector<entry> entries_;
+    atomic<std::size_t> entry_count_;
+    std::vector<std::unique_ptr<chunk_map<Sync>>> maps_;
+    chunk_summary<Sync> summary_;
+};
+
+} // namespace spanheap::detail

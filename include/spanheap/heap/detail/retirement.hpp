@@ -1,0 +1,164 @@
+// Blocks that wait for the GPU.
+#pragma once
+
+#include <spanheap/heap/detail/block.hpp>
+#include <spanheap/heap/detail/stack.hpp>
+#include <spanheap/heap/slice.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <vector>
+
+namespace spanheap::detail {
+
+/// Retired blocks of any kinds and tickets, which travel between threads together.
+template <class Sync>
+class retired_batch {
+public:
+    static constexpr std::size_t capacity = 128;
+
+    typename Sync::template plain<retired_batch*> next{};
+    stack<Sync, retired_batch>& home; ///< Where it goes once empty.
+
+    explicit retired_batch(stack<Sync, retired_batch>& spares) : home(spares) {}
+
+    [[nodiscard]] bool empty() const { return count_ == 0; }
+    [[nodiscard]] bool full() const { return count_ == capacity; }
+
+    void add(block retired, ticket until) {
+        const std::size_t count = count_;
+        entries_[count] = {retired, until};
+        count_ = count + 1;
+        oldest_ = std::min(oldest_, until);
+    }
+
+    /// Removes the blocks whose ticket has completed, and gives each to `free`.
+    void sweep(ticket completed, auto&& free) {
+        if (empty() || completed < oldest_) {
+            return;
+        }
+        const std::size_t count = count_;
+        count_ = 0;
+        oldest_ = never;
+        for (std::size_t index = 0; index < count; ++index) {
+            if (const entry each = entries_[index]; each.until <= completed) {
+                free(each.retired);
+            } else {
+                add(each.retired, each.until);
+            }
+        }
+    }
+
+private:
+    static constexpr ticket never = std::numeric_limits<ticket>::max();
+
+    struct entry {
+        block retired;
+        ticket until = 0;
+    };
+
+    typename Sync::template plain<std::size_t> count_{};
+    ticket oldest_ = never;
+    std::array<entry, capacity> entries_;
+};
+
+/// The GPU's progress, and the batches that any thread may reclaim. Every call is lock-free.
+template <class Sync>
+class timeline {
+    using batch = retired_batch<Sync>;
+
+public:
+    /// Acquires, so that what the reporting thread knew of the GPU holds for whoever reuses the memory.
+    [[nodiscard]] ticket completed() const { return completed_.load(std::memory_order_acquire); }
+
+    void advance(ticket now) {
+        ticket seen = completed_.load(std::memory_order_relaxed);
+        while (seen < now && !completed_.compare_exchange_weak(seen, now, std::memory_order_release,
+                                                               std::memory_order_relaxed)) {
+        }
+    }
+
+    void publish(batch& filled) { waiting_.push(filled); }
+    [[nodiscard]] bool has_waiting() const { return waiting_.top() != nullptr; }
+
+    /// Gives `free` each published block whose ticket has completed.
+    void sweep(auto&& free) {
+        batch* next = waiting_.take_all();
+        const ticket now = completed();
+        batch* first_kept = nullptr;
+        batch* last_kept = nullptr;
+        while (next != nullptr) {
+            batch& each = *next;
+            next = each.next;
+            each.sweep(now, free);
+            if (each.empty()) {
+                each.home.push(each);
+            } else {
+                each.next = first_kept;
+                first_kept = &each;
+                last_kept = last_kept == nullptr ? &each : last_kept;
+            }
+        }
+        if (first_kept != nullptr) {
+            waiting_.push(*first_kept, *last_kept);
+        }
+    }
+
+private:
+    alignas(cache_line) typename Sync::template atomic<ticket> completed_;
+    alignas(cache_line) stack<Sync, batch> waiting_;
+};
+
+/// One thread's end of retirement: the batch that it is filling, and the empty ones that came home.
+template <class Sync>
+class retire_queue {
+    using batch = retired_batch<Sync>;
+
+public:
+    /// Makes room for one block. Allocates a batch only when more are waiting than ever before.
+    void reserve() {
+        if (open_ == nullptr) [[unlikely]] {
+            open_ = &spare();
+        }
+    }
+
+    void add(block retired, ticket until) { open_->add(retired, until); }
+    [[nodiscard]] bool full() const { return open_->full(); }
+
+    void publish(timeline<Sync>& line) {
+        if (open_ != nullptr && !open_->empty()) {
+            line.publish(*open_);
+            open_ = nullptr;
+        }
+    }
+
+    /// Gives `free` each unpublished block whose ticket has completed.
+    void sweep(const timeline<Sync>& line, auto&& free) {
+        if (open_ != nullptr) {
+            open_->sweep(line.completed(), free);
+        }
+    }
+
+private:
+    SPANHEAP_NOINLINE batch& spare() {
+        if (spares_ == nullptr) {
+            spares_ = returned_.take_all();
+        }
+        if (spares_ == nullptr) {
+            return *owned_.emplace_back(std::make_unique<batch>(returned_));
+        }
+        batch& first = *spares_;
+        spares_ = first.next;
+        return first;
+    }
+
+    batch* open_ = nullptr;
+    batch* spares_ = nullptr;
+    std::vector<std::unique_ptr<batch>> owned_;
+    stack<Sync, batch> returned_;
+};
+
+} // namespace spanheap::detail

@@ -1,0 +1,33 @@
+// The one linked structure of the heap.
+#pragma once
+
+#include <atomic>
+
+namespace spanheap::detail {
+
+/// A lock-free stack of nodes with a `next` member. Nodes leave all at once or never, so ABA cannot arise.
+template <class Sync, class Node>
+class stack {
+public:
+    /// Pushes the chain from `first` to `last`.
+    void push(Node& first, Node& last) {
+        Node* seen = top_.load(std::memory_order_relaxed);
+        do {
+            last.next = seen;
+        } while (
+            !top_.compare_exchange_weak(seen, &first, std::memory_order_release, std::memory_order_relaxed));
+    }
+
+    void push(Node& node) { push(node, node); }
+
+    [[nodiscard]] Node* take_all() {
+        return top() == nullptr ? nullptr : top_.exchange(nullptr, std::memory_order_acquire);
+    }
+
+    [[nodiscard]] Node* top() const { return top_.load(std::memory_order_acquire); }
+
+private:
+    typename Sync::template atomic<Node*> top_;
+};
+
+} // namespace spanheap::detail

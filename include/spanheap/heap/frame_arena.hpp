@@ -1,0 +1,100 @@
+// Memory that lasts for one frame.
+#pragma once
+
+#include <spanheap/heap/cache.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace spanheap {
+
+/// Bumps a pointer through large slices, and retires them together. Its regions are never freed one by one,
+/// so keep anything that outlives the frame in the heap. It belongs to its cache's thread.
+template <class Sync>
+class basic_frame_arena {
+public:
+    explicit basic_frame_arena(basic_heap_cache<Sync>& cache) : cache_(cache) {}
+    basic_frame_arena(const basic_frame_arena&) = delete;
+    basic_frame_arena& operator=(const basic_frame_arena&) = delete;
+
+    /// Frees the open frame at once. If the GPU may be using it, call `end_frame` first.
+    ~basic_frame_arena() {
+        for (const slice_id id : held_) {
+            cache_.free(id);
+        }
+    }
+
+    /// A region that lasts until its frame's ticket completes. Fails as `heap::allocate` does.
+    SPANHEAP_INLINE result<region> allocate(std::uint64_t size, std::uint64_t alignment = 1) {
+        if (((size - 1) | (alignment - 1)) < max_request) [[likely]] {
+            const std::uint64_t offset = detail::align_up(next_, alignment);
+            if (offset + size <= end_) [[likely]] {
+                next_ = offset + size;
+                return region_at(offset, size);
+            }
+        }
+        return allocate_elsewhere(size, alignment);
+    }
+
+    /// Retires all that was allocated since the last call.
+    void end_frame(ticket until) {
+        for (; !held_.empty(); held_.pop_back()) {
+            cache_.retire(held_.back(), until);
+        }
+        last_frame_bytes_ = frame_bytes_;
+        frame_bytes_ = next_ = end_ = 0;
+    }
+
+private:
+    static constexpr std::uint64_t smallest_step = 16 << 10;
+    static constexpr std::uint64_t largest_step = 4 << 20;
+
+    [[nodiscard]] region region_at(std::uint64_t offset, std::uint64_t size) const noexcept {
+        return {.data = open_.data == nullptr ? nullptr
+                                              : open_.data + static_cast<std::size_t>(offset - open_.offset),
+                .buffer = open_.buffer,
+                .offset = offset,
+                .size = size,
+                .chunk = open_.chunk};
+    }
+
+    SPANHEAP_NOINLINE result<region> allocate_elsewhere(std::uint64_t size, std::uint64_t alignment) {
+        if (held_.size() == held_.capacity()) {
+            held_.reserve(2 * held_.size() + 16); // Now, so that a failure loses no slice.
+        }
+        // Steps follow demand, and are powers of two so that one frame's holes fit the next.
+        const std::uint64_t demand = std::max(frame_bytes_, last_frame_bytes_);
+        const std::uint64_t step = std::clamp(std::bit_floor(demand / 8), smallest_step, largest_step);
+        const bool shares = size != 0 && size <= step / 2;
+        auto taken = cache_.allocate(shares ? step : size, alignment);
+        if (!taken && shares) {
+            taken = cache_.allocate(size, alignment);
+        }
+        if (!taken) {
+            return taken.error();
+        }
+        held_.push_back(taken->id);
+        frame_bytes_ += taken->size;
+        region found = *taken;
+        if (found.size > size) {
+            open_ = found;
+            next_ = found.offset + size;
+            end_ = found.offset + found.size;
+            found.size = size;
+        }
+        return found;
+    }
+
+    std::uint64_t next_ = 0;
+    std::uint64_t end_ = 0;
+    region open_;
+    basic_heap_cache<Sync>& cache_;
+    std::vector<slice_id> held_;
+    std::uint64_t frame_bytes_ = 0;
+    std::uint64_t last_frame_bytes_ = 0;
+};
+
+using frame_arena = basic_frame_arena<std_sync>;
+
+} // namespace spanheap

@@ -1,0 +1,34 @@
+// The settings of a heap.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace spanheap {
+
+/// The largest size and the largest alignment that a request may name: 256 TiB.
+inline constexpr std::uint64_t max_request = std::uint64_t{1} << 48;
+
+/// The largest chunk that slices can share: 256 GiB. Dedicated chunks may be larger.
+inline constexpr std::uint64_t max_shared_chunk = std::uint64_t{1} << 38;
+
+/// How a heap grows. Sizes are in bytes.
+struct heap_options {
+    /// The size of the first chunk. Each later one doubles the heap, up to `max_chunk_size` at a time.
+    std::uint64_t first_chunk_size = std::uint64_t{1} << 20;
+    /// A larger request gets a chunk of its own. Values above `max_shared_chunk` count as that.
+    std::uint64_t max_chunk_size = std::uint64_t{256} << 20;
+    /// The most that all chunks may add up to.
+    std::uint64_t budget = std::numeric_limits<std::uint64_t>::max();
+    /// `growth_wanted()` turns true, and `trim()` stops, when less than this is free.
+    std::uint64_t low_water = 0;
+    /// The most chunks at one time. Values above 4096 count as that.
+    std::uint32_t max_chunks = 1024;
+
+    /// One chunk of `size` bytes, and no growth.
+    [[nodiscard]] static constexpr heap_options fixed(std::uint64_t size) noexcept {
+        return {.first_chunk_size = size, .max_chunk_size = size, .budget = size, .max_chunks = 1};
+    }
+};
+
+} // namespace spanheap

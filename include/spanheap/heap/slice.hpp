@@ -1,0 +1,42 @@
+// What the heap hands out.
+#pragma once
+
+#include <spanheap/core/config.hpp>
+#include <spanheap/heap/detail/block.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace spanheap {
+
+/// A point on the GPU's timeline: a fence's number or a timeline semaphore's value. Tickets complete in
+/// order, and ticket 0 is complete from the start.
+using ticket = std::uint64_t;
+
+/// A range of bytes in one chunk.
+struct region {
+    std::byte* data = nullptr; ///< The first byte, or null if the backend maps nothing.
+    std::uint64_t buffer = 0;  ///< The backend's name for the chunk.
+    std::uint64_t offset = 0;  ///< From the start of the chunk.
+    std::uint64_t size = 0;    ///< As requested.
+    std::uint32_t chunk = 0;   ///< The chunk's number: small, and used again after a trim.
+};
+
+/// All that is needed to give a slice back: 8 bytes, or more in checked mode. Its members are the heap's own.
+struct slice_id {
+    detail::block block;
+#if SPANHEAP_CHECKED
+    const void* owner = nullptr;
+    std::uint64_t serial = 0;
+#endif
+};
+
+/// A region that belongs to the caller until it is freed or retired, once. Copies name the same slice.
+/// Freeing or retiring a default-constructed slice does nothing.
+struct slice : region {
+    slice_id id;
+
+    constexpr operator slice_id() const noexcept { return id; }
+};
+
+} // namespace spanheap
