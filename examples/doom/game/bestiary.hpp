@@ -1,0 +1,181 @@
+// Every type of thing and weapon with its animations, laid out from the tables for the game to run.
+#pragma once
+
+#include "game/player.hpp"
+#include "game/sound.hpp"
+
+#include <spanheap/scene/inputs.hpp>
+
+#include <vector>
+
+namespace doom {
+
+class catalog;
+struct dehacked;
+struct definition;
+struct world;
+
+/// What a thing does as it enters a frame. For a weapon's frame, the thing is the player's body.
+using action = void (*)(world&, thing&);
+
+/// One step of an animation.
+struct frame {
+    /// Null makes the thing vanish.
+    const frame* next = nullptr;
+    action on_entry = nullptr;
+    /// Null if the WAD lacks it.
+    const scene::sprite_frame* picture = nullptr;
+    /// -1 lasts for ever.
+    std::int16_t tics = -1;
+    /// The sprite's frame letter, from 0.
+    std::uint8_t letter = 0;
+    bool bright = false;
+};
+
+/// The named places in an animation.
+enum class sequence : std::uint8_t {
+    idle,
+    run,
+    melee,
+    ranged,
+    pain,
+    death,
+    corpse,
+    gib,
+    gibbed_corpse,
+    revive,
+    /// Played by one action of that species alone.
+    unique,
+    /// Where a loop within a sequence starts.
+    again,
+    lower,
+    lift,
+    flash,
+    second_flash,
+    count
+};
+
+/// The first frame of each sequence; null for one that is missing.
+using animation = enum_array<sequence, const frame*>;
+
+/// The values are Doom's, which the trace sums.
+enum class trait : std::uint32_t {
+    none = 0,
+    item = 1U << 0,
+    solid = 1U << 1,
+    shootable = 1U << 2,
+    invisible = 1U << 3,
+    intangible = 1U << 4,
+    deaf = 1U << 5,
+    provoked = 1U << 6,
+    just_attacked = 1U << 7,
+    hanging = 1U << 8,
+    weightless = 1U << 9,
+    drops_off = 1U << 10,
+    collects = 1U << 11,
+    ghostly = 1U << 12,
+    flying = 1U << 14,
+    missile = 1U << 16,
+    dropped = 1U << 17,
+    shadowy = 1U << 18,
+    bloodless = 1U << 19,
+    corpse = 1U << 20,
+    hovering = 1U << 21,
+    counts_as_kill = 1U << 22,
+    counts_as_item = 1U << 23,
+    charging = 1U << 24,
+    not_in_deathmatch = 1U << 25,
+};
+
+constexpr trait operator|(trait a, trait b) {
+    return trait{static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b)};
+}
+
+// clang-format off
+/// The species that the rules single out. All others are props.
+enum class kind : std::uint8_t {
+    prop, player,
+    zombie, sergeant, gunner, guard, imp, demon, spectre, cacodemon, baron, knight, lost_soul, elemental,
+    revenant, mancubus, arachnotron, vile, spider, cyberdemon, keen, brain, cube_target,
+    imp_ball, cacodemon_ball, baron_ball, mancubus_ball, arachnotron_ball, homing_missile, rocket, plasma_ball,
+    bfg_ball, cube,
+    blood, puff, smoke, bfg_flare, flame, spawn_flame, fog, landing, gibs, clip, shotgun, chaingun,
+    count
+};
+// clang-format on
+
+struct voice {
+    /// For a missile, its launch.
+    sound sight = sound::none;
+    sound attack = sound::none;
+    sound pain = sound::none;
+    sound death = sound::none;
+    sound active = sound::none;
+};
+
+/// A message: its name in a DEHACKED lump, and the words to use where there is none.
+struct phrase {
+    const char* name = "";
+    const char* words = "";
+};
+
+/// What touching an item does.
+struct gift {
+    /// Returns false to leave the item lying.
+    bool (*give)(world&, const gift&, const thing& item) = nullptr;
+    phrase message{};
+    sound chime = sound::item;
+};
+
+/// Lengths are in map units.
+struct species {
+    kind id = kind::prop;
+    /// The type number in a map's THINGS lump, or 0.
+    int editor_number = 0;
+    const char* sprite = "";
+    int health = 1000;
+    /// A monster's stride, or how far a missile flies in a tic.
+    int speed = 0;
+    int radius = 20;
+    int height = 16;
+    int mass = 100;
+    /// A hit by this missile does 1 to 8 times as much.
+    int damage = 0;
+    /// Out of 256.
+    int pain_chance = 0;
+    trait traits = trait::none;
+    voice sounds{};
+    /// What it leaves when it dies, unless that is `prop`.
+    kind drops = kind::prop;
+    gift pickup{};
+    animation frames{};
+};
+
+class bestiary {
+public:
+    /// With `fast`, demons and fireballs have their nightmare speed.
+    bestiary(const catalog& names, const dehacked& patch, bool fast);
+    bestiary(const bestiary&) = delete;
+    bestiary& operator=(const bestiary&) = delete;
+
+    [[nodiscard]] const species& operator[](kind id) const { return species_[by_kind_[id]]; }
+    [[nodiscard]] const animation& operator[](weapon gun) const { return weapons_[gun]; }
+    /// Null for a number that Doom does not know.
+    [[nodiscard]] const species* find(int editor_number) const;
+    /// Indexed by DEHACKED's frame numbers.
+    [[nodiscard]] std::span<const frame> frames() const { return frames_; }
+
+    static constexpr int frame_count = 967;
+
+private:
+    class assembler;
+
+    void quicken();
+
+    std::vector<frame> frames_;
+    std::vector<species> species_;
+    enum_array<kind, std::uint8_t> by_kind_{};
+    enum_array<weapon, animation> weapons_{};
+};
+
+} // namespace doom

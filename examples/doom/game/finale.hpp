@@ -1,0 +1,79 @@
+// What follows an episode or a chapter: a text, and then a closing picture or the parade of the cast.
+#pragma once
+
+#include "game/bestiary.hpp"
+#include "game/dehacked.hpp"
+#include "game/sound.hpp"
+
+namespace doom {
+
+/// The words of a finale.
+struct story {
+    std::string_view text;
+    /// The flat that is tiled behind them.
+    std::string_view flat;
+};
+
+/// Each monster walks and attacks in turn, until a button kills it.
+class cast_parade {
+public:
+    cast_parade(const bestiary& types, const dehacked& patch, std::vector<sound_event>& sounds);
+
+    void tick(bool pressed);
+
+    [[nodiscard]] std::string_view name() const;
+    /// Null if the WAD lacks the sprite.
+    [[nodiscard]] const scene::sprite_frame* picture() const { return pose_->picture; }
+
+private:
+    void introduce(std::size_t member);
+    void begin(sequence part);
+    void show(const frame* pose);
+    [[nodiscard]] const species& actor() const;
+
+    const bestiary* types_;
+    const dehacked* patch_;
+    std::vector<sound_event>* sounds_;
+    std::size_t member_ = 0;
+    const frame* pose_ = nullptr;
+    sequence playing_ = sequence::run;
+    bool melee_next_ = false;
+    int tics_ = 0;
+    int poses_ = 0;
+};
+
+class finale {
+public:
+    enum class stage : std::uint8_t { text, picture, scroll, cast, over };
+
+    finale(edition iwad, map_id after, story words, const cast_parade& cast, std::vector<sound_event>& sounds);
+
+    /// `held` tells that some button is down, and `pressed` that attack or use has just gone down.
+    void tick(bool held, bool pressed);
+
+    [[nodiscard]] stage now() const { return stage_; }
+
+    /// In the text stage: as much as has been typed so far, with '\n' between lines, and its background.
+    [[nodiscard]] story typed() const;
+    /// In the picture stage: the lump that fills the screen.
+    [[nodiscard]] std::string_view picture() const;
+    /// In the scroll stage PFUB2 and PFUB1 lie side by side. This is the first column shown, from 320 to 0.
+    [[nodiscard]] int scroll() const;
+    /// In the scroll stage: which of the lumps END0 to END6 stands in the middle, or -1.
+    [[nodiscard]] int end_sign() const;
+    /// In the cast stage, which is drawn over BOSSBACK.
+    [[nodiscard]] const cast_parade& cast() const { return cast_; }
+
+private:
+    void enter(stage next);
+
+    edition iwad_;
+    map_id after_;
+    story words_;
+    cast_parade cast_;
+    std::vector<sound_event>* sounds_;
+    stage stage_ = stage::text;
+    int age_ = 0;
+};
+
+} // namespace doom

@@ -1,0 +1,191 @@
+// A map made ready for play: sectors and lines that know their neighbours, and a grid that finds things.
+#pragma once
+
+#include "game/geometry.hpp"
+#include "game/thing.hpp"
+#include "wad/map.hpp"
+
+namespace doom {
+
+class plane_mover;
+struct wall;
+
+/// A square of the blockmap.
+struct cell {
+    static constexpr int shift = 23;
+
+    int x = 0;
+    int y = 0;
+
+    friend constexpr bool operator==(cell, cell) = default;
+};
+
+/// A rectangle of cells inside the grid, with both corners included. It may be empty.
+struct cell_range {
+    cell low;
+    cell high;
+};
+
+/// A sector in play.
+struct area {
+    /// Its heights, flats and light, where the renderer reads them.
+    scene::sector* shape = nullptr;
+    thing* things = nullptr;
+    std::uint32_t index = 0;
+    std::int16_t special = 0;
+    std::int16_t tag = 0;
+    /// The player has been heard here.
+    bool alerted = false;
+    /// What is moving its floor or ceiling.
+    plane_mover* mover = nullptr;
+    std::span<wall* const> walls;
+    point centre;
+    /// Where things that touch it may stand.
+    cell_range reach;
+    std::uint32_t visit = 0;
+
+    [[nodiscard]] fixed floor() const { return shape->floor; }
+    [[nodiscard]] fixed ceiling() const { return shape->ceiling; }
+};
+
+/// A line in play.
+struct wall {
+    scene::box bounds;
+    stretch course;
+    std::uint32_t visit = 0;
+    std::uint16_t flags = 0;
+    std::int16_t special = 0;
+    area* front = nullptr;
+    /// Null if it has no back side, whatever its flags say.
+    area* back = nullptr;
+    std::int16_t tag = 0;
+    std::uint32_t index = 0;
+
+    [[nodiscard]] bool has(std::uint16_t flag) const { return (flags & flag) != 0; }
+    [[nodiscard]] bool is_open() const { return has(line_flag::two_sided) && back != nullptr; }
+    /// The area on the other side from `here`, or null if the wall is solid.
+    [[nodiscard]] area* beyond(const area& here) const {
+        return !is_open() ? nullptr : front == &here ? back : front;
+    }
+};
+
+/// The gap in a wall that has two sides.
+struct opening {
+    fixed bottom;
+    fixed top;
+
+    opening() = default;
+    explicit opening(const wall& line)
+        : bottom(std::max(line.front->floor(), line.back->floor())),
+          top(std::min(line.front->ceiling(), line.back->ceiling())) {}
+
+    [[nodiscard]] fixed height() const { return top - bottom; }
+};
+
+class level {
+public:
+    /// No thing is taken to reach further from its cell than this, though a few do.
+    static constexpr fixed thing_reach = 32_fx;
+
+    level() = default;
+    explicit level(map loaded);
+    level(level&&) = default;
+    level& operator=(level&&) = default;
+
+    map data;
+    std::vector<area> areas;
+    std::vector<wall> walls;
+
+    [[nodiscard]] area& area_at(point p);
+    [[nodiscard]] scene::side& face_of(const wall& line) { return data.sides[data.lines[line.index].front_side]; }
+    [[nodiscard]] bool has_sky(const area* place) const {
+        return place != nullptr && place->shape->ceiling_flat == data.sky_flat;
+    }
+    /// The first area with that tag whose index is `start` or more, or null.
+    [[nodiscard]] area* find_tagged(int tag, std::uint32_t start = 0);
+    void for_each_tagged(int tag, auto&& visit) {
+        for (area* found = find_tagged(tag); found != nullptr; found = find_tagged(tag, found->index + 1)) {
+            visit(*found);
+        }
+    }
+
+    /// Puts a thing at `p`, which lies in `place`, and first in the lists of its area and its cell.
+    void put(thing& body, point p, area& place);
+    /// Takes it off both. A walk along a list may go on from it.
+    static void take_off(thing& body);
+
+    [[nodiscard]] cell cell_at(point p) const {
+        const point d = p - data.blocks.origin;
+        return {d.x.raw() >> cell::shift, d.y.raw() >> cell::shift};
+    }
+    [[nodiscard]] bool contains(cell c) const {
+        return c.x >= 0 && c.y >= 0 && c.x < data.blocks.width && c.y < data.blocks.height;
+    }
+    [[nodiscard]] cell_range cells_under(const scene::box& bounds) const {
+        const cell low = cell_at({bounds.left, bounds.bottom});
+        const cell high = cell_at({bounds.right, bounds.top});
+        return {{std::max(low.x, 0), std::max(low.y, 0)},
+                {std::min(high.x, data.blocks.width - 1), std::min(high.y, data.blocks.height - 1)}};
+    }
+
+    /// Starts a search in which `all_walls` passes each wall once. Areas may be marked with its number too.
+    std::uint32_t begin_visit() { return ++visit_; }
+
+    // Each of these stops at the first that `test` rejects, and then returns false. A range is walked column by
+    // column.
+    bool all_things(cell c, auto&& test) {
+        for (thing* body = residents_[index_of(c)]; body != nullptr; body = body->in_cell.next) {
+            if (!test(*body)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    bool all_walls(cell c, auto&& test) {
+        for (const std::uint32_t index : data.blocks.lines_in(c.x, c.y)) {
+            wall& line = walls[index];
+            if (line.visit != visit_) {
+                line.visit = visit_;
+                if (!test(line)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+    bool all_things(cell_range range, auto&& test) {
+        return all_cells(range, [&](cell c) { return all_things(c, test); });
+    }
+    bool all_walls(cell_range range, auto&& test) {
+        return all_cells(range, [&](cell c) { return all_walls(c, test); });
+    }
+
+private:
+    static bool all_cells(cell_range range, auto&& test) {
+        for (int x = range.low.x; x <= range.high.x; ++x) {
+            for (int y = range.low.y; y <= range.high.y; ++y) {
+                if (!test(cell{x, y})) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    [[nodiscard]] std::size_t index_of(cell c) const {
+        return static_cast<std::size_t>(c.y * data.blocks.width + c.x);
+    }
+
+    void gather_borders();
+    void measure(area& place) const;
+
+    /// The walls of each area, one area after another.
+    std::vector<wall*> borders_;
+    /// The areas in order of tag, and then of index.
+    std::vector<area*> by_tag_;
+    /// The first thing in each cell.
+    std::vector<thing*> residents_;
+    std::uint32_t visit_ = 0;
+};
+
+} // namespace doom
