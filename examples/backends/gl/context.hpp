@@ -15,6 +15,15 @@ struct extent {
     friend bool operator==(extent, extent) = default;
 };
 
+struct rectangle {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    friend bool operator==(rectangle, rectangle) = default;
+};
+
 /// A new context is current on the thread that made it.
 class context {
 public:

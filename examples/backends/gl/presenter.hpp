@@ -10,15 +10,6 @@
 
 namespace gl {
 
-struct rectangle {
-    int x = 0;
-    int y = 0;
-    int width = 0;
-    int height = 0;
-
-    friend bool operator==(rectangle, rectangle) = default;
-};
-
 /// Palette indices in the caller's memory, row-major, top row first.
 struct paletted_frame {
     const std::uint8_t* pixels = nullptr;
@@ -30,7 +21,8 @@ struct paletted_frame {
 /// The largest rectangle of the shape of `aspect` in the middle of `target`.
 [[nodiscard]] rectangle letterbox(extent target, extent aspect);
 
-/// For the thread on which its context is current. The frame and palette stay until they are replaced.
+/// For the thread on which its context is current; it takes over that context's state. The frame and palette
+/// stay until they are replaced.
 class presenter {
 public:
     explicit presenter(context& target);

@@ -1,0 +1,34 @@
+// Asks the driver for gl::capabilities.
+#include "gl/capabilities.hpp"
+
+#include <epoxy/gl.h>
+
+#include <stdexcept>
+
+namespace gl {
+namespace {
+
+GLint limit(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+} // namespace
+
+capabilities capabilities::query() {
+    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 33) {
+        throw std::runtime_error("the driver does not offer OpenGL 3.3");
+    }
+    return {
+        .renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
+        .persistent_mapping = epoxy_has_gl_extension("GL_ARB_buffer_storage") &&
+                              epoxy_has_gl_extension("GL_ARB_map_buffer_alignment") &&
+                              limit(GL_MIN_MAP_BUFFER_ALIGNMENT) >= 64,
+        .multi_bind = epoxy_has_gl_extension("GL_ARB_multi_bind"),
+        .uniform_alignment = static_cast<std::uint32_t>(limit(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)),
+        .max_texture_size = limit(GL_MAX_TEXTURE_SIZE),
+    };
+}
+
+} // namespace gl

@@ -1,0 +1,212 @@
+// Typed commands from one thread to another, through a ring of bytes.
+#pragma once
+
+#include <spanheap/core/assert.hpp>
+#include <spanheap/stream/progress.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <vector>
+
+namespace spanheap::stream {
+
+/// A command travels as its bytes. What it points to must outlive its execution.
+template <class Command>
+concept command = std::is_trivially_copyable_v<Command> && std::default_initializable<Command>;
+
+template <class Type, class... Types>
+concept one_of = (std::same_as<Type, Types> || ...);
+
+/// A place in a stream. Later places have higher numbers, and 0 has always been passed.
+using sequence = std::uint64_t;
+
+/// Sizes in bytes. They are raised until a batch holds any command, and the ring two batches.
+struct stream_options {
+    /// Of the ring, rounded up to a power of two.
+    std::uint32_t capacity = 512 << 10;
+    /// The consumer sees commands when this much has gathered, or at `publish`.
+    std::uint32_t batch_size = 8 << 10;
+};
+
+/// How often the producer has waited for the consumer.
+struct wait_counts {
+    /// Calls of `finish`, after which the consumer has nothing left to do.
+    std::uint64_t round_trips = 0;
+    /// Waits because the producer was too far ahead: the consumer kept working.
+    std::uint64_t stalls = 0;
+};
+
+/// `consume` belongs to one thread, the consumer, and everything else to one other, the producer. Only the
+/// constructor allocates. Join the consumer before the stream is destroyed.
+template <class Sync, command... Commands>
+class basic_command_stream {
+public:
+    explicit basic_command_stream(stream_options options = {})
+        : batch_size_(std::max<std::size_t>(rounded(options.batch_size), largest_record + marker_size)),
+          ring_(std::bit_ceil(std::max<std::size_t>(options.capacity, 2 * batch_size_))),
+          mask_(ring_.size() - 1) {}
+
+    /// Appends a command. It is wait-free within a batch; between batches it waits while the ring is full.
+    template <one_of<Commands...> Command>
+    SPANHEAP_INLINE void push(const Command& command) {
+        if (written_ + record_size<Command> + marker_size > batch_end_) [[unlikely]] {
+            open_batch(record_size<Command>);
+        }
+        std::byte* record = append(tag_of<Command>, record_size<Command>);
+        std::memcpy(record + sizeof(tag), &command, sizeof(Command));
+    }
+
+    /// Shows the consumer all that was pushed, and returns the place after it. It never waits for room.
+    sequence publish() {
+        if (written_ < batch_end_) {
+            end_batch(batch_marker, marker_size);
+        }
+        return written_;
+    }
+
+    /// Whether the consumer has executed everything before `place`. If so, its effects are visible.
+    [[nodiscard]] bool has_passed(sequence place) {
+        if (place > consumed_seen_) {
+            consumed_seen_ = consumed_.value();
+        }
+        return place <= consumed_seen_;
+    }
+
+    /// Waits until `has_passed(place)`, for a place that `publish` returned.
+    void wait(sequence place) {
+        SPANHEAP_ASSERT(place <= published_.value(), "the place has not been published");
+        if (!has_passed(place)) {
+            ++waits_.stalls;
+            consumed_seen_ = consumed_.wait_for(place);
+        }
+    }
+
+    /// A round trip: waits until the consumer has executed all that was pushed.
+    void finish() {
+        ++waits_.round_trips;
+        consumed_seen_ = consumed_.wait_for(publish());
+    }
+
+    /// Ends the stream after what was pushed. Nothing may follow.
+    void close() {
+        open_batch(0);
+        end_batch(close_marker, marker_size);
+        closed_ = true;
+    }
+
+    [[nodiscard]] wait_counts waits() const noexcept { return waits_; }
+
+    /// Waits for one batch, and calls `execute(command)` for each of its commands in order. Returns false at
+    /// the end of the stream. If `execute` throws, the next call goes on with the next command.
+    template <class Execute>
+        requires(std::invocable<Execute&, const Commands&> && ...)
+    bool consume(Execute&& execute) {
+        if (read_ >= published_seen_) {
+            published_seen_ = published_.wait_for(read_ + 1);
+        }
+        tag next{};
+        do {
+            std::memcpy(&next, at(read_), sizeof(tag));
+        } while (((next == tag_of<Commands> && (execute(take<Commands>()), true)) || ...));
+
+        if (next == close_marker) {
+            consumed_.raise(read_ + marker_size);
+            return false;
+        }
+        read_ = next == wrap_marker ? lap_end(read_) : read_ + marker_size;
+        consumed_.raise(read_);
+        return true;
+    }
+
+private:
+    // A record is a tag and a command, and never straddles the end of the ring. A batch is records and then a
+    // marker, for which an open batch always has room. Places count bytes, and are masked only for access.
+    using tag = std::uint32_t;
+
+    static constexpr tag batch_marker = sizeof...(Commands);
+    static constexpr tag wrap_marker = batch_marker + 1;
+    static constexpr tag close_marker = batch_marker + 2;
+    static constexpr std::size_t marker_size = sizeof(tag);
+
+    static constexpr std::size_t rounded(std::size_t size) noexcept {
+        return (size + sizeof(tag) - 1) / sizeof(tag) * sizeof(tag);
+    }
+
+    template <class Command>
+    static constexpr tag tag_of = [] {
+        constexpr std::array matches{std::same_as<Command, Commands>...};
+        return static_cast<tag>(std::find(matches.begin(), matches.end(), true) - matches.begin());
+    }();
+
+    template <class Command>
+    static constexpr std::size_t record_size = rounded(sizeof(tag) + sizeof(Command));
+    static constexpr std::size_t largest_record = std::max({record_size<Commands>...});
+
+    [[nodiscard]] std::byte* at(sequence place) noexcept { return ring_.data() + (place & mask_); }
+    [[nodiscard]] sequence lap_end(sequence place) const noexcept { return (place | mask_) + 1; }
+
+    std::byte* append(tag kind, sequence size) noexcept {
+        std::byte* record = at(written_);
+        written_ += size;
+        std::memcpy(record, &kind, sizeof(tag));
+        return record;
+    }
+
+    template <class Command>
+    Command take() noexcept {
+        Command command;
+        std::memcpy(&command, at(read_) + sizeof(tag), sizeof(Command));
+        read_ += record_size<Command>;
+        return command;
+    }
+
+    void end_batch(tag marker, sequence size) {
+        append(marker, size);
+        batch_end_ = written_;
+        published_.raise(written_);
+    }
+
+    SPANHEAP_NOINLINE void open_batch(std::size_t first_record) {
+        SPANHEAP_ASSERT(!closed_, "the stream is closed");
+        publish();
+        reserve_batch();
+        if (written_ + first_record + marker_size > batch_end_) {
+            end_batch(wrap_marker, batch_end_ - written_);
+            reserve_batch();
+        }
+    }
+
+    void reserve_batch() {
+        batch_end_ = std::min<sequence>(written_ + batch_size_, lap_end(written_));
+        if (batch_end_ > ring_.size() && !has_passed(batch_end_ - ring_.size())) {
+            wait(written_ - ring_.size() / 2); // With half the ring free, threads on one core seldom switch.
+        }
+    }
+
+    const std::size_t batch_size_;
+    std::vector<std::byte> ring_;
+    const sequence mask_;
+
+    alignas(detail::thread_separation) sequence written_ = 0;
+    sequence batch_end_ = 0; // Equal to `written_` between batches.
+    sequence consumed_seen_ = 0;
+    wait_counts waits_;
+    bool closed_ = false;
+
+    alignas(detail::thread_separation) sequence read_ = 0;
+    sequence published_seen_ = 0;
+
+    detail::progress<Sync> published_;
+    detail::progress<Sync> consumed_;
+};
+
+template <command... Commands>
+using command_stream = basic_command_stream<spin_then_sleep, Commands...>;
+
+} // namespace spanheap::stream

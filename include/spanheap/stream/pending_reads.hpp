@@ -1,0 +1,97 @@
+// Which bytes of a buffer the GPU may still read.
+#pragma once
+
+#include <spanheap/core/config.hpp>
+#include <spanheap/heap/slice.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace spanheap::stream::detail {
+
+/// Half-open.
+struct byte_range {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+
+    [[nodiscard]] constexpr bool overlaps(byte_range other) const noexcept {
+        return begin < other.end && other.begin < end;
+    }
+
+    /// The smallest range that holds both.
+    [[nodiscard]] constexpr byte_range joined(byte_range other) const noexcept {
+        return {std::min(begin, other.begin), std::max(end, other.end)};
+    }
+
+    /// The number of bytes between the two.
+    [[nodiscard]] constexpr std::uint64_t gap_to(byte_range other) const noexcept {
+        const std::uint64_t later_begin = std::max(begin, other.begin);
+        return later_begin - std::min({later_begin, end, other.end});
+    }
+};
+
+/// A few ranges, each with the ticket of its last read. When there are more, the closest are joined: that can
+/// cost a needless copy or wait, but never misses a read, and every operation takes constant time.
+class pending_reads {
+public:
+    /// `now` never falls from call to call. Reads up to `completed` may be forgotten.
+    SPANHEAP_INLINE void add(byte_range range, ticket now, ticket completed) noexcept {
+        if (count_ == 0) {
+            reads_[count_++] = {range, now};
+        } else if (read& last = reads_[count_ - 1]; last.until == now && last.range.gap_to(range) == 0) {
+            last.range = last.range.joined(range);
+        } else {
+            add_apart(range, now, completed);
+        }
+        latest_ = now;
+    }
+
+    /// The ticket after which nothing reads `range`.
+    [[nodiscard]] ticket last_read_of(byte_range range) const noexcept {
+        ticket last = 0;
+        for (const read& each : std::span(reads_.data(), count_)) {
+            if (each.range.overlaps(range)) {
+                last = std::max(last, each.until);
+            }
+        }
+        return last;
+    }
+
+    /// The ticket after which nothing reads any byte.
+    [[nodiscard]] ticket last_read() const noexcept { return latest_; }
+
+    void clear() noexcept {
+        count_ = 0;
+        latest_ = 0;
+    }
+
+private:
+    struct read {
+        byte_range range;
+        ticket until = 0;
+    };
+
+    SPANHEAP_NOINLINE void add_apart(byte_range range, ticket now, ticket completed) noexcept {
+        read* const first = reads_.data();
+        read* last =
+            std::remove_if(first, first + count_, [=](const read& each) { return each.until <= completed; });
+        if (last == first + reads_.size()) {
+            read* nearest = std::min_element(first, last, [=](const read& a, const read& b) {
+                return a.range.gap_to(range) < b.range.gap_to(range);
+            });
+            range = range.joined(nearest->range);
+            *nearest = *--last;
+        }
+        *last = {range, now};
+        count_ = static_cast<std::size_t>(last + 1 - first);
+    }
+
+    ticket latest_ = 0;
+    std::size_t count_ = 0;
+    std::array<read, 16> reads_{};
+};
+
+} // namespace spanheap::stream::detail

@@ -1,0 +1,102 @@
+// A counter that one thread raises and another waits for.
+#pragma once
+
+#include <spanheap/core/config.hpp>
+#include <spanheap/heap/sync.hpp>
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <mutex>
+#include <thread>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
+namespace spanheap::stream {
+
+/// How threads wait: a short spin, then sleep. A model checker passes another policy with the same members.
+struct spin_then_sleep : std_sync {
+    using condition_variable = std::condition_variable;
+
+    /// Tens of microseconds: about what a sleep and a wake-up cost.
+    static constexpr int spins = 1024;
+
+    static void relax(int spin) noexcept {
+        if (spin % 64 == 63) {
+            std::this_thread::yield(); // The other thread may be waiting for this very core.
+            return;
+        }
+#if defined(_MSC_VER) && (defined(_M_X64) || defined(_M_IX86))
+        _mm_pause();
+#elif defined(__x86_64__) || defined(__i386__)
+        __builtin_ia32_pause();
+#elif defined(__aarch64__)
+        __asm__ volatile("isb");
+#endif
+    }
+};
+
+namespace detail {
+
+/// Keeps two threads' data apart. It is two cache lines, since CPUs fetch them in pairs.
+inline constexpr std::size_t thread_separation = 128;
+
+/// What a thread did before it raised the counter is visible to the one that sees the new value.
+template <class Sync>
+class alignas(thread_separation) progress {
+public:
+    /// For the raising thread. It is wait-free unless the other thread sleeps on a value that this reaches.
+    void raise(std::uint64_t value) {
+        // Each side stores, then loads what the other stores, all in one order: one must see the other.
+        value_.store(value, std::memory_order_seq_cst);
+        if (value >= awaited_.load(std::memory_order_seq_cst)) {
+            wake();
+        }
+    }
+
+    [[nodiscard]] std::uint64_t value() const { return value_.load(std::memory_order_acquire); }
+
+    /// For the waiting thread. Returns the value that it saw, which is `target` or more.
+    std::uint64_t wait_for(std::uint64_t target) {
+        for (int spin = 0; spin < Sync::spins; ++spin) {
+            if (const std::uint64_t seen = value(); seen >= target) {
+                return seen;
+            }
+            Sync::relax(spin);
+        }
+        return sleep_until(target);
+    }
+
+private:
+    static constexpr std::uint64_t nobody = std::numeric_limits<std::uint64_t>::max();
+
+    SPANHEAP_NOINLINE void wake() {
+        {
+            const std::lock_guard lock(mutex_);
+            awaited_.store(nobody, std::memory_order_seq_cst); // One system call per sleep is enough.
+        }
+        raised_.notify_one();
+    }
+
+    SPANHEAP_NOINLINE std::uint64_t sleep_until(std::uint64_t target) {
+        for (std::unique_lock lock(mutex_);; raised_.wait(lock)) {
+            awaited_.store(target, std::memory_order_seq_cst);
+            if (const std::uint64_t seen = value_.load(std::memory_order_seq_cst); seen >= target) {
+                awaited_.store(nobody, std::memory_order_seq_cst);
+                return seen;
+            }
+        }
+    }
+
+    typename Sync::template atomic<std::uint64_t> value_{0};
+    typename Sync::template atomic<std::uint64_t> awaited_{nobody};
+    typename Sync::mutex mutex_;
+    typename Sync::condition_variable raised_;
+};
+
+} // namespace detail
+} // namespace spanheap::stream
