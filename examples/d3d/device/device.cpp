@@ -1,0 +1,347 @@
+// The application's half of the device: it checks calls, keeps state and turns both into commands.
+#include "d3d/device/device.hpp"
+
+#include "d3d/device/resources.hpp"
+
+#include <cstring>
+#include <optional>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+namespace d3d {
+namespace {
+
+constexpr DWORD coloured_fvf = D3DFVF_XYZ | D3DFVF_DIFFUSE;
+constexpr UINT max_stride = 508;
+constexpr UINT max_primitives = 1U << 24;
+
+/// Lends the context to a thread that serves the queue.
+class command_thread {
+public:
+    command_thread(gl::context& target, queue& commands) : target_(target), commands_(commands) {
+        target.release();
+        thread_ = std::thread([&] {
+            target.acquire();
+            commands.serve();
+            target.release();
+        });
+    }
+    command_thread(const command_thread&) = delete;
+
+    ~command_thread() {
+        commands_.close();
+        thread_.join();
+        target_.acquire();
+    }
+
+private:
+    gl::context& target_;
+    queue& commands_;
+    std::thread thread_;
+};
+
+/// One shader's constants. Each change that a draw sees gets a slice of its own.
+template <std::size_t Floats>
+class constant_block {
+public:
+    constant_block(queue& commands, std::uint64_t alignment, const std::array<float, Floats>& initial)
+        : storage_(dynamic_buffer::create(commands, sizeof(values_), {.alignment = alignment})),
+          values_(initial) {
+        if (!storage_) {
+            throw std::runtime_error("cannot map any GPU memory");
+        }
+    }
+
+    HRESULT set(UINT first, const float* values, UINT count) {
+        if (std::uint64_t{first} + count > Floats / 4) {
+            return D3DERR_INVALIDCALL;
+        }
+        const std::size_t bytes = sizeof(float) * 4 * count;
+        if (float* place = values_.data() + 4 * first; count != 0 && std::memcmp(place, values, bytes) != 0) {
+            std::memcpy(place, values, bytes);
+            changed_ = true;
+        }
+        return D3D_OK;
+    }
+
+    /// Returns whether there was anything to write.
+    bool write_changes() {
+        if (!std::exchange(changed_, false)) {
+            return false;
+        }
+        read(); // Draws have gone on reading the old values since they were bound.
+        std::memcpy(storage_->lock(0, 0, {.discard = true})->data(), values_.data(), sizeof(values_));
+        storage_->unlock();
+        return true;
+    }
+
+    spanheap::region read() { return *storage_->read(0, sizeof(values_)); }
+
+private:
+    spanheap::result<dynamic_buffer> storage_;
+    std::array<float, Floats> values_;
+    bool changed_ = true;
+};
+
+template <class Object>
+com_ptr<Object> share(auto* interface) {
+    auto* object = static_cast<Object*>(interface);
+    if (object != nullptr) {
+        object->AddRef();
+    }
+    return com_ptr<Object>(object);
+}
+
+std::optional<GLenum> blend_factor(DWORD value) {
+    switch (value) {
+    case D3DBLEND_ZERO:
+        return GL_ZERO;
+    case D3DBLEND_ONE:
+        return GL_ONE;
+    case D3DBLEND_SRCALPHA:
+        return GL_SRC_ALPHA;
+    case D3DBLEND_INVSRCALPHA:
+        return GL_ONE_MINUS_SRC_ALPHA;
+    default:
+        return std::nullopt;
+    }
+}
+
+bool allows(DWORD usage, D3DPOOL pool) {
+    return pool == D3DPOOL_DEFAULT || pool == D3DPOOL_SYSTEMMEM ||
+           (pool == D3DPOOL_MANAGED && (usage & D3DUSAGE_DYNAMIC) == 0);
+}
+
+template <class Interface>
+HRESULT hand_over(auto* made, Interface** out) {
+    *out = made;
+    return made != nullptr ? D3D_OK : D3DERR_OUTOFVIDEOMEMORY;
+}
+
+class gl_device final : public device {
+public:
+    gl_device(gl::context& target, const device_options& options)
+        : target_(target), mode_(options.mode),
+          // Games read their buffers back, even write-only ones, and so does a lock that keeps the contents.
+          renderer_(target,
+                    {.mapping = options.mapping, .readable = true, .client_storage = options.client_storage}),
+          queue_(renderer_, {.heap = options.heap, .threaded = mode_ != mode::direct}),
+          thread_(mode_ == mode::direct ? nullptr : std::make_unique<command_thread>(target, queue_)),
+          vertex_constants_(queue_, constant_alignment(), {1, 1, 1, 1, 1, 1, 0, 0}),
+          pixel_constants_(queue_, constant_alignment(), {1, 1, 1, 1}) {
+        follow_target_size();
+    }
+
+    HRESULT CreateVertexBuffer(UINT length, DWORD usage, DWORD /*fvf*/, D3DPOOL pool,
+                               IDirect3DVertexBuffer9** made, HANDLE* /*shared*/) override {
+        return create_buffer({length, usage, pool, 0}, made);
+    }
+
+    HRESULT CreateIndexBuffer(UINT length, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                              IDirect3DIndexBuffer9** made, HANDLE* /*shared*/) override {
+        *made = nullptr;
+        if (format != D3DFMT_INDEX16 && format != D3DFMT_INDEX32) {
+            return D3DERR_INVALIDCALL;
+        }
+        return create_buffer({length, usage, pool, format == D3DFMT_INDEX16 ? 2U : 4U}, made);
+    }
+
+    HRESULT CreateTexture(UINT width, UINT height, UINT levels, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                          IDirect3DTexture9** made, HANDLE* /*shared*/) override {
+        *made = nullptr;
+        const gl::extent size{static_cast<int>(width), static_cast<int>(height)};
+        if (!renderer_.driver().allows_texture(size) || levels != 1 || format != D3DFMT_A8R8G8B8 ||
+            !allows(usage, pool)) {
+            return D3DERR_INVALIDCALL;
+        }
+        return hand_over(make_texture(queue_, renderer_, size, usage, pool), made);
+    }
+
+    HRESULT CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** made) override {
+        if (type != D3DQUERYTYPE_EVENT) {
+            return D3DERR_NOTAVAILABLE;
+        }
+        return made == nullptr ? D3D_OK : hand_over(make_event_query(queue_), made);
+    }
+
+    HRESULT SetFVF(DWORD fvf) override {
+        if ((fvf & ~D3DFVF_TEX1) != coloured_fvf) {
+            return D3DERR_INVALIDCALL;
+        }
+        has_uv_ = fvf != coloured_fvf;
+        return D3D_OK;
+    }
+
+    HRESULT SetStreamSource(UINT stream, IDirect3DVertexBuffer9* vertices, UINT offset,
+                            UINT stride) override {
+        if (stream != 0 || stride > max_stride || (offset | stride) % 4 != 0) {
+            return D3DERR_INVALIDCALL;
+        }
+        vertices_ = share<buffer>(vertices);
+        vertex_offset_ = offset;
+        stride_ = stride;
+        return D3D_OK;
+    }
+
+    HRESULT SetIndices(IDirect3DIndexBuffer9* indices) override {
+        indices_ = share<buffer>(indices);
+        return D3D_OK;
+    }
+
+    HRESULT SetTexture(DWORD stage, IDirect3DTexture9* image) override {
+        if (stage != 0) {
+            return D3DERR_INVALIDCALL;
+        }
+        texture_ = share<texture>(image);
+        queue_.push(command::set_texture{texture_ ? texture_->name() : 0});
+        return D3D_OK;
+    }
+
+    HRESULT SetRenderState(D3DRENDERSTATETYPE state, DWORD value) override {
+        const std::optional<GLenum> factor = blend_factor(value);
+        if (state == D3DRS_ALPHABLENDENABLE) {
+            blends_ = value != 0;
+        } else if (factor && (state == D3DRS_SRCBLEND || state == D3DRS_DESTBLEND)) {
+            (state == D3DRS_SRCBLEND ? blend_.source : blend_.destination) = *factor;
+        } else {
+            return D3DERR_INVALIDCALL;
+        }
+        queue_.push(blends_ ? blend_ : command::set_blend{});
+        return D3D_OK;
+    }
+
+    HRESULT SetVertexShaderConstantF(UINT first, const float* values, UINT count) override {
+        return vertex_constants_.set(first, values, count);
+    }
+
+    HRESULT SetPixelShaderConstantF(UINT first, const float* values, UINT count) override {
+        return pixel_constants_.set(first, values, count);
+    }
+
+    HRESULT BeginScene() override { return D3D_OK; }
+    HRESULT EndScene() override { return D3D_OK; }
+
+    HRESULT Clear(DWORD area_count, const void* /*areas*/, DWORD flags, D3DCOLOR colour, float /*z*/,
+                  DWORD /*stencil*/) override {
+        if (area_count != 0 || flags != D3DCLEAR_TARGET) {
+            return D3DERR_INVALIDCALL;
+        }
+        queue_.push(command::clear{colour});
+        return D3D_OK;
+    }
+
+    HRESULT DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base_vertex, UINT min_index, UINT vertex_count,
+                                 UINT first_index, UINT primitive_count) override {
+        const std::int64_t first_vertex = std::int64_t{base_vertex} + min_index;
+        const UINT vertex_size = has_uv_ ? 24 : 16;
+        if (type != D3DPT_TRIANGLELIST || !vertices_ || !indices_ || stride_ < vertex_size ||
+            first_vertex < 0 || primitive_count > max_primitives) {
+            return D3DERR_INVALIDCALL;
+        }
+        if (vertex_count == 0 || primitive_count == 0) {
+            return D3D_OK;
+        }
+        send_constants(); // First, since it allocates, and nothing may between a `read` and its command.
+
+        const std::uint64_t index_size = indices_->description().index_size;
+        const auto indices = indices_->read(first_index * index_size, 3 * index_size * primitive_count);
+        const auto vertices =
+            vertices_->read(vertex_offset_ + static_cast<std::uint64_t>(first_vertex) * stride_,
+                            std::uint64_t{vertex_count - 1} * stride_ + vertex_size);
+        if (!indices || !vertices) {
+            return D3DERR_INVALIDCALL;
+        }
+        const auto start = static_cast<std::uint32_t>(vertices->offset);
+        queue_.push(command::draw{
+            .source = {.vertices = static_cast<GLuint>(vertices->buffer),
+                       .indices = static_cast<GLuint>(indices->buffer),
+                       .stride = static_cast<std::uint16_t>(stride_),
+                       .phase = static_cast<std::uint16_t>(start % stride_),
+                       .has_uv = has_uv_,
+                       .wide_indices = index_size == 4},
+            .index_offset = static_cast<std::uint32_t>(indices->offset),
+            .index_count = static_cast<GLsizei>(3 * primitive_count),
+            .base_vertex = static_cast<GLint>(start / stride_ - min_index),
+        });
+        return D3D_OK;
+    }
+
+    HRESULT Present(const RECT* source, const RECT* destination, HANDLE window,
+                    const void* /*dirty*/) override {
+        if (source != nullptr || destination != nullptr || window != nullptr) {
+            return D3DERR_INVALIDCALL;
+        }
+        queue_.push(command::present{});
+        queue_.end_frame();
+        follow_target_size();
+        return D3D_OK;
+    }
+
+    std::vector<std::uint32_t> read_target() override {
+        return queue_.call([&] { return renderer_.read_target(size_); });
+    }
+
+    [[nodiscard]] device_counters counters() const override {
+        return {queue_.waits().round_trips, queue_.waits().stalls, queue_.statistics().committed};
+    }
+
+private:
+    [[nodiscard]] std::uint64_t constant_alignment() const { return renderer_.driver().uniform_alignment; }
+
+    template <class Interface>
+    HRESULT create_buffer(const buffer_description& description, Interface** made) {
+        *made = nullptr;
+        if (description.size == 0 || !allows(description.usage, description.pool)) {
+            return D3DERR_INVALIDCALL;
+        }
+        return hand_over(mode_ == mode::heap ? make_heap_buffer(queue_, description)
+                                             : make_mapped_buffer(queue_, renderer_, description),
+                         made);
+    }
+
+    void send_constants() {
+        const bool vertex_changed = vertex_constants_.write_changes();
+        const bool pixel_changed = pixel_constants_.write_changes();
+        if (vertex_changed || pixel_changed) {
+            const spanheap::region vertex = vertex_constants_.read();
+            const spanheap::region pixel = pixel_constants_.read();
+            queue_.push(command::set_constants{
+                .buffers = {static_cast<GLuint>(vertex.buffer), static_cast<GLuint>(pixel.buffer)},
+                .offsets = {static_cast<GLintptr>(vertex.offset), static_cast<GLintptr>(pixel.offset)},
+            });
+        }
+    }
+
+    void follow_target_size() {
+        if (const gl::extent size = target_.size(); std::exchange(size_, size) != size) {
+            queue_.push(command::set_viewport{size});
+        }
+    }
+
+    gl::context& target_;
+    mode mode_;
+    renderer renderer_;
+    queue queue_;
+    std::unique_ptr<command_thread> thread_;
+
+    constant_block<command::constant_bytes[0] / sizeof(float)> vertex_constants_;
+    constant_block<command::constant_bytes[1] / sizeof(float)> pixel_constants_;
+    com_ptr<buffer> vertices_;
+    com_ptr<buffer> indices_;
+    com_ptr<texture> texture_;
+    UINT vertex_offset_ = 0;
+    UINT stride_ = 0;
+    bool has_uv_ = false;
+    bool blends_ = false;
+    command::set_blend blend_;
+    gl::extent size_;
+};
+
+} // namespace
+
+std::unique_ptr<device> make_device(gl::context& target, const device_options& options) {
+    return std::make_unique<gl_device>(target, options);
+}
+
+} // namespace d3d
