@@ -1,0 +1,76 @@
+// Doom's shimmer for half-invisible things: each pixel becomes a darker copy of the one above or below it.
+#pragma once
+
+#include <spanheap/draw/scalar.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace spanheap {
+
+/// The length of the pattern that says which neighbour each pixel copies.
+inline constexpr int fuzz_period = 50;
+
+/// A vertical run of fuzz. The first and last rows of the surface are left out, since they lack a neighbour.
+struct fuzz_column {
+    int x = 0;
+    int top = 0;
+    int bottom = 0;
+    /// Where in the pattern the first pixel drawn is, from 0 up to `fuzz_period`.
+    int phase = 0;
+
+    /// The same column without the rows that a surface of this height leaves out.
+    [[nodiscard]] constexpr fuzz_column inside(int height) const noexcept {
+        return {x, std::max(top, 1), std::min(bottom, height - 1), phase};
+    }
+
+    /// The phase with which the next column continues the pattern.
+    [[nodiscard]] constexpr int next_phase(int height) const noexcept {
+        const fuzz_column drawn = inside(height);
+        return drawn.top < drawn.bottom ? (phase + drawn.bottom - drawn.top) % fuzz_period : phase;
+    }
+};
+
+namespace detail {
+
+inline constexpr std::string_view fuzz_pattern = "v^v^vv^vv^vvv^vvv^^^^v^^vvvv^v^vv^^vv^^^^vvvv^vv^v";
+
+inline constexpr auto fuzz_offsets = [] {
+    static_assert(fuzz_pattern.size() == fuzz_period);
+    std::array<std::int8_t, fuzz_period> offsets{};
+    std::transform(fuzz_pattern.begin(), fuzz_pattern.end(), offsets.begin(),
+                   [](char arrow) -> std::int8_t { return arrow == 'v' ? 1 : -1; });
+    return offsets;
+}();
+
+} // namespace detail
+
+/// Draws from the top down, so a pixel that copies upward sees the new colour. Doom's `shade` is colormap 6.
+template <surface Surface, shader<typename Surface::pixel, typename Surface::pixel> Shader>
+void draw_fuzz(const Surface& screen, const fuzz_column& run, Shader shade) {
+    SPANHEAP_ASSERT(detail::fits_column(screen, run), "the column leaves the surface");
+    SPANHEAP_ASSERT(run.phase >= 0 && run.phase < fuzz_period, "the phase is out of range");
+    const auto [x, top, bottom, first_phase] = run.inside(screen.height);
+    if (top >= bottom) {
+        return;
+    }
+    const auto cells = screen.column(x);
+    auto phase = static_cast<std::size_t>(first_phase);
+    for (int y = top; y < bottom; ++y) {
+        cells.paint(y, shade(cells.read(y + detail::fuzz_offsets[phase])), opaque{});
+        phase = phase + 1 == fuzz_period ? 0 : phase + 1;
+    }
+}
+
+/// Draws the columns in order.
+template <surface Surface, shader<typename Surface::pixel, typename Surface::pixel> Shader>
+void draw_fuzz(const Surface& screen, std::span<const fuzz_column> runs, Shader shade) {
+    for (const fuzz_column& run : runs) {
+        draw_fuzz(screen, run, shade);
+    }
+}
+
+} // namespace spanheap

@@ -1,0 +1,10 @@
+// The drawing kernels, each after those that it builds on.
+
+// clang-format off
+#include <spanheap/draw/kernels/common.inl>
+#include <spanheap/draw/kernels/transpose.inl>
+#include <spanheap/draw/kernels/column.inl>
+#include <spanheap/draw/kernels/strip.inl>
+#include <spanheap/draw/kernels/span.inl>
+#include <spanheap/draw/kernels/palette.inl>
+// clang-format on

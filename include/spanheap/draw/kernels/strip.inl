@@ -1,0 +1,151 @@
+// Columns onto a row-major surface. They are drawn into a column-major strip that stays in the cache, and the
+// tiles that they touch are transposed onto the surface.
+
+/// A set of the tiles of one band of a strip, with the top one in bit 0.
+using tile_set = std::uint64_t;
+
+/// The tiles from `first` up to `last`, which is below 64.
+SPANHEAP_INLINE tile_set tiles_between(int first, int last) {
+    return ((tile_set{1} << last) - 1) & ~tile_set{0} << first;
+}
+
+/// The pixels of `width` columns, for one band of rows.
+class strip {
+public:
+    static constexpr int band_height = 63 * tile_side;
+    /// The last tile of the surface may reach up out of its band, and the last vector of a column down.
+    static constexpr std::ptrdiff_t pitch = tile_side + band_height + 64;
+
+    [[nodiscard]] SPANHEAP_INLINE std::uint8_t* at(int x, int y) {
+        return pixels_.data() + x * pitch + tile_side + y;
+    }
+
+    /// `band` is the part of the surface that the strip stands for.
+    void fetch(const row_major_surface& band, tile_set tiles) {
+        for (; tiles != 0; tiles &= tiles - 1) {
+            const int y = top_of_first(tiles, band);
+            wide_to_narrow(&band.at(0, y), band.pitch, at(0, y), pitch);
+        }
+    }
+
+    void put_back(const row_major_surface& band, tile_set tiles) {
+        for (; tiles != 0; tiles &= tiles - 1) {
+            const int y = top_of_first(tiles, band);
+            narrow_to_wide(at(0, y), pitch, &band.at(0, y), band.pitch);
+        }
+    }
+
+private:
+    SPANHEAP_INLINE static int top_of_first(tile_set tiles, const row_major_surface& band) {
+        return std::min(std::countr_zero(tiles) * tile_side, band.height - tile_side);
+    }
+
+    alignas(64) std::array<std::uint8_t, width * pitch> pixels_;
+};
+
+template <int PixelWidth, int Bits, class Sampler, class Shader>
+class strip_painter {
+public:
+    using surface_type = linear_surface<layout::row_major, std::uint8_t, PixelWidth>;
+    using stroke_type = stroke<basic_column<Bits>, Sampler, Shader>;
+
+    /// The most strokes that one call sorts, and the widest surface that it has buckets for.
+    static constexpr std::size_t most_strokes = 8192;
+    static constexpr int widest = 16384;
+
+    SPANHEAP_INLINE explicit strip_painter(const surface_type& screen) : screen_(screen) {}
+
+    void paint(std::span<const stroke_type> strokes) {
+        // A counting sort by strip. It is stable, so columns that overlap keep their order.
+        const auto strips = static_cast<std::size_t>((screen_.width + width - 1) / width);
+        std::fill_n(starts_.begin(), strips + 1, std::uint16_t{0});
+        for (const stroke_type& next : strokes) {
+            ++starts_[strip_of(next.shape, strips)];
+        }
+        for (std::size_t i = 0; i < strips; ++i) {
+            starts_[i + 1] += starts_[i];
+        }
+        for (std::size_t i = strokes.size(); i-- > 0;) {
+            order_[--starts_[strip_of(strokes[i].shape, strips)]] = static_cast<std::uint16_t>(i);
+        }
+
+        for (std::size_t i = 0; i < strips; ++i) {
+            const std::span<const std::uint16_t> members{order_.data() + starts_[i],
+                                                         order_.data() + starts_[i + 1]};
+            const int left = std::min(static_cast<int>(i) * width, screen_.width - width);
+            for (int top = 0; top < screen_.height && !members.empty(); top += strip::band_height) {
+                paint_band(strokes.data(), members, left, top);
+            }
+        }
+    }
+
+private:
+    /// The rows of a column that lie in a band, counted from the top of the band.
+    struct band_rows {
+        int top;
+        int bottom;
+
+        SPANHEAP_INLINE band_rows(const basic_column<Bits>& run, int band_top, int band_height)
+            : top(std::max(run.top - band_top, 0)), bottom(std::min(run.bottom - band_top, band_height)) {}
+    };
+
+    /// Empty columns, whose x may be anything, go to the bucket after the last.
+    SPANHEAP_INLINE static std::size_t strip_of(const basic_column<Bits>& run, std::size_t strips) {
+        return run.top < run.bottom ? static_cast<std::size_t>(run.x) * PixelWidth / width : strips;
+    }
+
+    void paint_band(const stroke_type* strokes, std::span<const std::uint16_t> members, int left, int top) {
+        const row_major_surface band =
+            widened<1>(screen_).region(left, top, width, std::min(screen_.height - top, strip::band_height));
+
+        // A tile that is drawn over from edge to edge need not be fetched.
+        tile_set touched = 0;
+        std::array<tile_set, width / PixelWidth> covered{};
+        for (const std::uint16_t member : members) {
+            const basic_column<Bits>& run = strokes[member].shape;
+            if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
+                touched |= tiles_between(rows.top / tile_side, (rows.bottom + tile_side - 1) / tile_side);
+                covered[static_cast<std::size_t>(run.x) % covered.size()] |=
+                    tiles_between((rows.top + tile_side - 1) / tile_side, rows.bottom / tile_side);
+            }
+        }
+        tile_set overdrawn = left % width == 0 ? touched : 0;
+        for (const tile_set tiles : covered) {
+            overdrawn &= tiles;
+        }
+        strip_.fetch(band, touched & ~overdrawn);
+
+        for (const std::uint16_t member : members) {
+            const auto& [run, sample, shade] = strokes[member];
+            if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
+                std::uint8_t* const first = strip_.at(run.x * PixelWidth - left, rows.top);
+                painter_.paint(first, top + rows.top - run.top, rows.bottom - rows.top, run, sample, shade);
+                widen_column(first, strip::pitch, screen_.pixels_in_cell(run.x), rows.bottom - rows.top);
+            }
+        }
+        strip_.put_back(band, touched);
+    }
+
+    surface_type screen_;
+    std::array<std::uint16_t, widest / width + 1> starts_;
+    std::array<std::uint16_t, most_strokes> order_;
+    column_painter<Bits, Shader, room::padded> painter_;
+    strip strip_;
+};
+
+template <int PixelWidth, int Bits, class Sampler, class Shader>
+bool column_batch(target, const linear_surface<layout::row_major, std::uint8_t, PixelWidth>& screen,
+                  std::span<const stroke<basic_column<Bits>, Sampler, Shader>> strokes) {
+    using painter_type = strip_painter<PixelWidth, Bits, Sampler, Shader>;
+    // A few columns do not repay transposing the tiles around them.
+    constexpr std::size_t fewest_strokes = 8;
+    if (strokes.size() < fewest_strokes || screen.width < width || screen.width > painter_type::widest ||
+        screen.height < tile_side) {
+        return false;
+    }
+    painter_type painter{screen};
+    for (std::size_t done = 0; done < strokes.size(); done += painter_type::most_strokes) {
+        painter.paint(strokes.subspan(done, std::min(strokes.size() - done, painter_type::most_strokes)));
+    }
+    return true;
+}

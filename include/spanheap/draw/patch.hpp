@@ -1,0 +1,89 @@
+// Patches on the screen: status bars, menus and text, at any size.
+#pragma once
+
+#include <spanheap/draw/scalar.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace spanheap {
+
+/// A grid of texels stretched over a rectangle of cells, which may reach past the surface. Each cell shows
+/// the texel under its middle, so patches that touch on the grid touch on the surface.
+struct patch_grid {
+    int left = 0;
+    int top = 0;
+    int width = 320;
+    int height = 200;
+    int columns = 320;
+    int rows = 200;
+
+    /// The first cell across that shows grid column `x` or a later one.
+    [[nodiscard]] constexpr int cell_x(int x) const noexcept { return left + first_cell(x, width, columns); }
+    [[nodiscard]] constexpr int cell_y(int y) const noexcept { return top + first_cell(y, height, rows); }
+
+private:
+    static constexpr int first_cell(int texel, int cells, int texels) noexcept {
+        if (cells == texels) {
+            return texel;
+        }
+        // The least c with (c + 1/2) texels >= texel cells.
+        const std::int64_t dividend = std::int64_t{2} * texel * cells - texels;
+        const std::int64_t divisor = std::int64_t{2} * texels;
+        return static_cast<int>(dividend / divisor + (dividend % divisor > 0 ? 1 : 0));
+    }
+};
+
+namespace detail {
+
+/// Draws a post whose first texel is in grid row `row`, over the cells from `left` up to `right`.
+template <surface Surface>
+void draw_stretched_post(const Surface& screen, texel_column texels, int left, int right, int row,
+                         const patch_grid& grid, auto shade, auto write) {
+    const int top = std::max(grid.cell_y(row), 0);
+    const int bottom = std::min(grid.cell_y(row + static_cast<int>(texels.size())), screen.height);
+    if (top >= bottom) {
+        return;
+    }
+    // Stepping by exact fractions keeps every patch on the same grid lines.
+    const int denominator = 2 * grid.height;
+    const std::int64_t start =
+        (std::int64_t{2} * (top - grid.top) + 1) * grid.rows - std::int64_t{row} * denominator;
+    const int whole_step = grid.rows / grid.height;
+    const int rest_step = 2 * (grid.rows % grid.height);
+    const auto first_index = static_cast<int>(start / denominator);
+    const auto first_rest = static_cast<int>(start % denominator);
+    for (int x = left; x < right; ++x) {
+        const auto cells = screen.column(x);
+        for (int y = top, index = first_index, rest = first_rest; y < bottom; ++y) {
+            cells.paint(y, shade(texels[static_cast<std::size_t>(index)]), write);
+            rest += rest_step;
+            const bool carry = rest >= denominator;
+            index += whole_step + (carry ? 1 : 0);
+            rest -= carry ? denominator : 0;
+        }
+    }
+}
+
+} // namespace detail
+
+/// Draws a patch with its origin at (x, y) of the grid, clipped to the surface. By default a texel is a cell.
+template <surface Surface, shader<typename Surface::pixel> Shader = unlit,
+          writer<typename Surface::pixel> Writer = opaque>
+void draw_patch(const Surface& screen, const patch& picture, int x, int y, const patch_grid& grid = {},
+                Shader shade = {}, Writer write = {}) {
+    SPANHEAP_ASSERT(grid.columns > 0 && grid.rows > 0, "the grid is empty");
+    x -= picture.origin_x;
+    y -= picture.origin_y;
+    for (int index = 0; index < picture.width; ++index) {
+        const int left = std::max(grid.cell_x(x + index), 0);
+        const int right = std::min(grid.cell_x(x + index + 1), screen.cells_across());
+        if (left < right) {
+            for (const post& run : picture.column(index)) {
+                detail::draw_stretched_post(screen, run.texels, left, right, y + run.top, grid, shade, write);
+            }
+        }
+    }
+}
+
+} // namespace spanheap

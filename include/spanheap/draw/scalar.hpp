@@ -1,0 +1,127 @@
+// The scalar drawers. They work with any policies, and specify what the vector kernels must give.
+#pragma once
+
+#include <spanheap/draw/sampling.hpp>
+#include <spanheap/draw/shading.hpp>
+#include <spanheap/draw/surface.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <span>
+
+namespace spanheap::detail {
+
+template <class Type, class... Choices>
+concept one_of = (std::same_as<Type, Choices> || ...);
+
+[[nodiscard]] constexpr bool fits_column(const surface auto& screen, const auto& run) noexcept {
+    return run.top >= run.bottom ||
+           (run.x >= 0 && run.x < screen.cells_across() && run.top >= 0 && run.bottom <= screen.height);
+}
+
+[[nodiscard]] constexpr bool fits_span(const surface auto& screen, const auto& run) noexcept {
+    return run.left >= run.right ||
+           (run.y >= 0 && run.y < screen.height && run.left >= 0 && run.right <= screen.cells_across());
+}
+
+// Each `walk_texels` hands `paint` the cheapest function that yields the column's texels in turn.
+
+template <int Bits>
+SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const column_sampler auto& sample,
+                                           auto paint) {
+    paint([sample, v = run.v - run.step, step = run.step]() mutable { return sample((v += step).floor()); });
+}
+
+/// For coordinates that need no more than a mask to stay inside the texels.
+template <int Bits>
+SPANHEAP_INLINE constexpr void walk_masked(const basic_column<Bits>& run, const std::uint8_t* texels,
+                                           std::uint32_t mask, auto paint) {
+    paint([=, v = run.v.bits(), step = run.step.bits()]() mutable {
+        const std::uint8_t texel = texels[v >> Bits & mask];
+        v += step;
+        return texel;
+    });
+}
+
+template <int Bits>
+SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const repeat& sample, auto paint) {
+    const std::uint32_t period = period_of<Bits>(sample.texels);
+    if ((period & (period - 1)) == 0) {
+        walk_masked(run, sample.texels.data(), (period - 1) >> Bits, paint);
+        return;
+    }
+    paint([period, texels = sample.texels.data(), v = wrap_into(run.v.raw(), period),
+           step = wrap_into(run.step.raw(), period)]() mutable {
+        const std::uint8_t texel = texels[v >> Bits];
+        v += step;
+        v -= v >= period ? period : 0;
+        return texel;
+    });
+}
+
+template <int Bits>
+SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const clamped& sample, auto paint) {
+    const std::uint32_t period = period_of<Bits>(sample.texels);
+    const std::int64_t last = run.v.raw() + std::int64_t{run.step.raw()} * (run.bottom - run.top - 1);
+    if (run.v.bits() < period && static_cast<std::uint64_t>(last) < period) {
+        walk_masked(run, sample.texels.data(), UINT32_MAX, paint);
+        return;
+    }
+    paint([sample, v = std::int64_t{run.v.raw()} - run.step.raw(), step = run.step.raw()]() mutable {
+        return sample((v += step) >> Bits);
+    });
+}
+
+template <surface Surface, int Bits>
+SPANHEAP_INLINE constexpr void scalar_column(const Surface& screen, const basic_column<Bits>& run,
+                                             const auto& sample, auto shade, auto write) {
+    const int top = run.top;
+    const int bottom = run.bottom;
+    if (top >= bottom) {
+        return;
+    }
+    // Everything is copied into the loop: a store of a byte could alias anything behind a reference.
+    walk_texels(run, sample, [=, cells = screen.column(run.x)](auto next_texel) {
+        for (int y = top; y < bottom; ++y) {
+            cells.paint(y, shade(next_texel()), write);
+        }
+    });
+}
+
+/// A function from a cell's place in the span to its texel.
+template <int Bits, span_sampler Sampler>
+SPANHEAP_INLINE constexpr auto texels_along(const basic_span<Bits>& run, const Sampler& sample) {
+    if constexpr (std::same_as<Sampler, packed_flat>) {
+        return [texels = sample.texels.data(), both = path_of(run, sample).u](int i) {
+            return texels[(both.at(i) >> 4 & 0xfc0) | both.at(i) >> flat_fraction_bits];
+        };
+    } else if constexpr (std::same_as<Sampler, exact_flat>) {
+        return [texels = sample.texels.data(), path = path_of(run, sample)](int i) {
+            return texels[(path.v.at(i) >> flat_fraction_bits) * flat_side +
+                          (path.u.at(i) >> flat_fraction_bits)];
+        };
+    } else {
+        return [sample, run](int i) {
+            return sample((run.u + run.du * i).floor(), (run.v + run.dv * i).floor());
+        };
+    }
+}
+
+template <surface Surface, int Bits>
+SPANHEAP_INLINE constexpr void scalar_span(const Surface& screen, const basic_span<Bits>& run,
+                                           const auto& sample, auto shade, auto write) {
+    if (run.left < run.right) {
+        screen.paint_row(
+            run.y, run.left, run.right,
+            [shade, texel_of = texels_along(run, sample)](int i) { return shade(texel_of(i)); }, write);
+    }
+}
+
+template <surface Surface, class Stroke>
+constexpr void scalar_spans(const Surface& screen, std::span<const Stroke> strokes, auto write) {
+    for (const auto& [run, sample, shade] : strokes) {
+        scalar_span(screen, run, sample, shade, write);
+    }
+}
+
+} // namespace spanheap::detail

@@ -1,0 +1,214 @@
+// Floors, ceilings and sky. Walls mark them column by column; afterwards the marks are joined into spans.
+#pragma once
+
+#include <spanheap/scene/detail/frame.hpp>
+#include <spanheap/scene/detail/projection.hpp>
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <vector>
+
+namespace spanheap::scene::detail {
+
+/// A plane is a region of one height, flat and light, with at most one run of rows in each column. Planes
+/// split where Doom's do, because a classic span's texels depend on where it starts.
+class plane_set {
+public:
+    /// Counts up in the order of creation.
+    using id = std::uint32_t;
+    using marks = column_store<stored_rows>::origin;
+
+    explicit plane_set(extent view)
+        : outline_(static_cast<std::size_t>(view.width) + 1),
+          span_starts_(static_cast<std::size_t>(view.height)) {}
+
+    void clear() noexcept {
+        planes_.clear();
+        pieces_.clear();
+        marks_.clear();
+        buckets_.fill(none);
+    }
+
+    /// The first plane of this look. All sky is alike.
+    [[nodiscard]] id find(const level& map, fixed height, flat_id flat, std::int16_t light) {
+        const look wanted = flat == map.sky_flat ? look{0_fx, flat, 0} : look{height, flat, light};
+        const std::uint32_t hash = (wanted.height.bits() >> 12) + static_cast<std::uint32_t>(flat) * 977 +
+                                   static_cast<std::uint32_t>(wanted.light);
+        id& bucket = buckets_[hash * 0x9e3779b1U >> (32 - bucket_bits)];
+        for (id candidate = bucket; candidate != none; candidate = planes_[candidate].next_in_bucket) {
+            if (planes_[candidate].appearance == wanted) {
+                return candidate;
+            }
+        }
+        return bucket = add(wanted, bucket);
+    }
+
+    /// `wanted` if none of these columns of it is marked, or else a new plane like it.
+    [[nodiscard]] id with_room(id wanted, column_range columns) {
+        if ((planes_[wanted].columns & columns).empty()) {
+            return wanted;
+        }
+        for (std::uint32_t index = planes_[wanted].last_piece; index != none;
+             index = pieces_[index].previous) {
+            const column_range shared = pieces_[index].columns & columns;
+            for (int x = shared.left; x < shared.right; ++x) {
+                if (!at(pieces_[index].rows, x)->empty()) {
+                    return add(planes_[wanted].appearance, none);
+                }
+            }
+        }
+        return wanted;
+    }
+
+    /// Room for one wall's marks. The wall sets them all, and then hands them to `attach`.
+    [[nodiscard]] marks claim(column_range columns) { return marks_.claim(columns); }
+    [[nodiscard]] stored_rows* at(marks rows, int x) noexcept { return marks_.at(rows, x); }
+
+    void attach(id owner, marks rows, column_range columns) {
+        while (!columns.empty() && at(rows, columns.left)->empty()) {
+            ++columns.left;
+        }
+        if (columns.empty()) {
+            return;
+        }
+        while (at(rows, columns.right - 1)->empty()) {
+            --columns.right;
+        }
+        plane& region = planes_[owner];
+        pieces_.push_back({columns, rows, region.last_piece});
+        region.last_piece = static_cast<std::uint32_t>(pieces_.size() - 1);
+        region.columns = {std::min(region.columns.left, columns.left),
+                          std::max(region.columns.right, columns.right)};
+    }
+
+    template <class Projection, class Provider>
+    void emit(frame<Projection, Provider>& now) {
+        by_flat_.clear();
+        for (id index = 0; index < planes_.size(); ++index) {
+            if (planes_[index].last_piece != none) {
+                by_flat_.push_back(
+                    std::uint64_t{static_cast<std::uint16_t>(planes_[index].appearance.flat)} << 32 | index);
+            }
+        }
+        std::sort(by_flat_.begin(), by_flat_.end());
+        for (const std::uint64_t key : by_flat_) {
+            const plane& region = planes_[static_cast<id>(key)];
+            trace_outline(region);
+            if (region.appearance.flat == now.map.sky_flat) {
+                emit_sky(now, region.columns);
+            } else {
+                emit_spans(now, region);
+            }
+        }
+    }
+
+private:
+    static constexpr std::uint32_t none = UINT32_MAX;
+    static constexpr int bucket_bits = 8;
+
+    struct look {
+        fixed height;
+        flat_id flat;
+        std::int16_t light;
+
+        friend constexpr bool operator==(look, look) = default;
+    };
+
+    struct plane {
+        look appearance;
+        id next_in_bucket;
+        std::uint32_t last_piece = none;
+        column_range columns{largest_frame.width, 0};
+    };
+
+    /// The marks of one wall.
+    struct piece {
+        column_range columns;
+        marks rows;
+        std::uint32_t previous;
+    };
+
+    id add(look appearance, id next_in_bucket) {
+        planes_.push_back({appearance, next_in_bucket});
+        return static_cast<id>(planes_.size() - 1);
+    }
+
+    /// Gathers a plane's marks, with an empty column after them. Where two meet, the later one counts.
+    void trace_outline(const plane& region) noexcept {
+        stored_rows* const outline = outline_.data();
+        std::fill(outline + region.columns.left, outline + region.columns.right + 1, stored_rows{});
+        for (std::uint32_t index = region.last_piece; index != none; index = pieces_[index].previous) {
+            const auto [left, right] = pieces_[index].columns;
+            const stored_rows* mark = at(pieces_[index].rows, left);
+            for (int x = left; x < right; ++x, ++mark) {
+                if (outline[x].empty() && !mark->empty()) {
+                    outline[x] = *mark;
+                }
+            }
+        }
+    }
+
+    template <class Projection, class Provider>
+    void emit_sky(frame<Projection, Provider>& now, column_range columns) {
+        const std::span<const texel_column> sky = now.texels.wall(now.map.sky);
+        const auto step = now.projection.sky_step();
+        for (int x = columns.left; x < columns.right; ++x) {
+            if (const row_range rows = outline_[static_cast<std::size_t>(x)]; !rows.empty()) {
+                const auto u =
+                    static_cast<std::int32_t>(now.projection.bearing_of_column(x).raw() >> sky_shift);
+                const texel_column texels = sky[wrap_column(u, sky.size())];
+                now.list.walls.push_back({now.projection.textured(x, rows, horizon_row, step, texels.size()),
+                                          {texels},
+                                          now.light.sky()});
+            }
+        }
+    }
+
+    SPANHEAP_INLINE static void for_rows_only_in(row_range rows, row_range other, auto visit) {
+        for (int y = rows.top; y < std::min(rows.bottom, other.top); ++y) {
+            visit(y);
+        }
+        for (int y = std::max(rows.top, other.bottom); y < rows.bottom; ++y) {
+            visit(y);
+        }
+    }
+
+    /// From one column to the next, a row that leaves the outline ends a span, and one that joins it starts
+    /// one.
+    template <class Projection, class Provider>
+    void emit_spans(frame<Projection, Provider>& now, const plane& region) {
+        using sampler = typename Projection::flat_sampler;
+        auto& spans = now.list.template spans<sampler>();
+        const sampler sample{exact_flat{now.texels.flat(region.appearance.flat)}};
+        const light_falloff light = now.light.in_sector(region.appearance.light);
+        const typename Projection::plane flat = now.projection.plane_at(region.appearance.height);
+        int* const starts = span_starts_.data();
+
+        stored_rows before;
+        for (int x = region.columns.left; x <= region.columns.right; ++x) {
+            const stored_rows here = outline_[static_cast<std::size_t>(x)];
+            if (here == before) {
+                continue;
+            }
+            for_rows_only_in(before, here, [&](int y) {
+                spans.push_back(
+                    {now.projection.span_of(flat, y, {starts[y], x}), sample,
+                     light.brightened_by(plane_brightening(now.projection.depth_of_row(flat, y)))});
+            });
+            for_rows_only_in(here, before, [&](int y) { starts[y] = x; });
+            before = here;
+        }
+    }
+
+    std::vector<plane> planes_;
+    std::vector<piece> pieces_;
+    column_store<stored_rows> marks_;
+    std::array<id, 1 << bucket_bits> buckets_{};
+    std::vector<std::uint64_t> by_flat_;
+    std::vector<stored_rows> outline_;
+    std::vector<int> span_starts_;
+};
+
+} // namespace spanheap::scene::detail

@@ -1,0 +1,300 @@
+// The projection of every frame but 320x200: vectors in 64 bits, sampled at the middle of each cell. It has
+// the members of the classic projection. Map distances are Q16 and have up to 34 bits.
+#pragma once
+
+#include <spanheap/math/trig.hpp>
+#include <spanheap/scene/detail/projection.hpp>
+#include <spanheap/scene/detail/wide_math.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace spanheap::scene::detail {
+
+class precise_projection {
+public:
+    /// Q32 pixels per map unit.
+    using scale = wide;
+    /// Q30 texels per pixel.
+    using step = wide;
+    using flat_sampler = exact_flat;
+    using placement = billboard<scale, step>;
+
+    /// These keep a step within a column's range, and the row of any edge within 61 bits.
+    static constexpr scale smallest_scale = wide{1} << 22;
+    static constexpr scale largest_scale = wide{1} << 48;
+
+    explicit precise_projection(const lens& optics)
+        : view_(optics.view), cells_(optics.cells_across()), pixel_width_(optics.pixel_width),
+          focal_x_(optics.focal_x().raw()), focal_y_(optics.focal_y().raw()),
+          aspect_((focal_y_ << 30) / focal_x_),
+          brightening_per_scale_((wide{overlay_depth.raw()} << 19) / focal_y_) {
+        for (int x = 0; x < cells_; ++x) {
+            column_angles_.push_back(-arctangent(half_pixels_right(x) << 15, focal_x_));
+        }
+        // The middle row of an odd height lies on the horizon, and is drawn as if half a pixel off it.
+        for (int y = 0; y < view_.height; ++y) {
+            row_reciprocals_.push_back((std::uint64_t{1} << 32) / static_cast<std::uint64_t>(std::max<wide>(
+                                                                      magnitude(half_pixels_down(y)), 1)));
+        }
+    }
+
+    void aim(const camera& eye) noexcept {
+        eye_ = eye;
+        forward_ = {exact_sine(eye.facing + 90_deg), exact_sine(eye.facing)};
+    }
+
+    [[nodiscard]] angle bearing_of(point p) const noexcept {
+        const wide_vector d = from_eye(p);
+        return direction_of(fixed::wrap(d.x >> 3), fixed::wrap(d.y >> 3));
+    }
+
+    // Lines on the map
+
+    struct sighting {
+        bool faces_camera = false;
+        column_range columns;
+    };
+
+    [[nodiscard]] sighting sight(point from, point to) const noexcept {
+        const wide_vector a = from_eye(from);
+        const wide_vector b = from_eye(to);
+        if ((a.y >> 1) * (b.x >> 1) <= (a.x >> 1) * (b.y >> 1)) {
+            return {};
+        }
+        // An end behind the camera has left the view on its own side. Lines that share an end get the same
+        // column for it, so nothing shows between them.
+        const view_point start = in_view(a);
+        const view_point end = in_view(b);
+        if (start.ahead <= 0 && end.ahead <= 0) {
+            return {true, {}};
+        }
+        return {true, {start.ahead > 0 ? column_of(start) : 0, end.ahead > 0 ? column_of(end) : cells_}};
+    }
+
+    // Walls
+
+    /// The Q28 row of a horizontal edge, less half a pixel.
+    struct edge : per_column<wide> {
+        [[nodiscard]] int first_row_below() const noexcept { return row_at(value + (wide{1} << 28) - 1); }
+        [[nodiscard]] int end_of_rows_above() const noexcept { return row_at(value) + 1; }
+    };
+
+    struct wall {
+        per_column<scale> scales;
+        scale last_scale = 0;
+        /// The Q16 texture column nearest to the camera.
+        wide u_at_foot = 0;
+        /// From column 0 on, the distance along the wall from there, in Q28 pixels at the column's own scale.
+        per_column<wide> along;
+    };
+
+    [[nodiscard]] wall project(const segment& line, const sighting& /*seen*/, column_range columns,
+                               fixed texture_offset) const noexcept {
+        const wide_vector start = from_eye(line.from);
+        const wide_vector end = from_eye(line.to);
+        const wide_vector unit = unit_along({end.x - start.x, end.y - start.y});
+        const view_point direction = in_view(unit);
+        const wide distance = std::max<wide>(cross(unit, start), 1);
+
+        // Scale is linear across the view: this over the distance.
+        const per_column<wide> nearness = across_view(direction.right, -direction.ahead);
+        const auto scale_at = [&](int x) { return scale_for(nearness.after(x), distance); };
+        const scale first = scale_at(columns.left);
+        const scale last = scale_at(columns.right - 1);
+        return {{first, (last - first) / std::max(columns.size() - 1, 1)},
+                last,
+                texture_offset.raw() - dot(unit, start),
+                across_view(direction.ahead, direction.right)};
+    }
+
+    [[nodiscard]] edge edge_at(const wall& face, fixed height) const noexcept {
+        const wide rise = wide{height.raw()} - eye_.z.raw();
+        return {{horizon() - multiply_down<20>(rise, face.scales.value),
+                 -multiply_down<20>(rise, face.scales.step)}};
+    }
+
+    [[nodiscard]] static std::int32_t texture_column(const wall& face, int x,
+                                                     step texels_per_pixel) noexcept {
+        const std::uint64_t along = static_cast<std::uint64_t>(face.along.after(x) >> 16) *
+                                    static_cast<std::uint64_t>(texels_per_pixel);
+        return static_cast<std::int32_t>((face.u_at_foot + (static_cast<wide>(along) >> 26)) >> 16);
+    }
+
+    // Columns
+
+    [[nodiscard]] static step step_of(scale size) noexcept { return (wide{1} << 62) / size; }
+
+    [[nodiscard]] int brightening(scale size) const noexcept {
+        return static_cast<int>(
+            std::min<wide>((size >> 16) * brightening_per_scale_ >> 32, (scale_steps - 1) / 2));
+    }
+
+    [[nodiscard]] fine_column textured(int x, row_range rows, fixed eye_row, step texels_per_pixel,
+                                       std::size_t texture_height) const noexcept {
+        const wide v = (wide{eye_row.raw()} << 4) + (half_pixels_down(rows.top) * texels_per_pixel >> 11);
+        return {x, rows.top, rows.bottom, within_reach(v, texture_height),
+                basic_fixed<20>::wrap(texels_per_pixel >> 10)};
+    }
+
+    [[nodiscard]] row_range rows_of(const post& run, fixed eye_row, scale size) const noexcept {
+        const wide top =
+            horizon() + multiply_down<20>((wide{run.top} << 16) - eye_row.raw(), size) + (wide{1} << 28) - 1;
+        return {row_at(top), row_at(top + static_cast<wide>(run.texels.size()) * (size >> 4))};
+    }
+
+    // Floors, ceilings and sky
+
+    /// What a row half a pixel from the horizon sees of a plane. Any other row sees it divided by its own
+    /// half pixels. The texture coordinates are Q26, and wrap: only their place in the flat matters.
+    struct plane {
+        struct axis {
+            std::uint64_t ahead;
+            std::uint64_t per_half_pixel;
+        };
+
+        axis u;
+        axis v;
+        std::uint64_t depth;
+    };
+
+    [[nodiscard]] plane plane_at(fixed height) const noexcept {
+        const wide drop = magnitude(wide{height.raw()} - eye_.z.raw());
+        const auto axis = [&](wide ahead, wide right) {
+            return plane::axis{static_cast<std::uint64_t>(multiply_down<16>(drop, focal_y_ * ahead >> 19)),
+                               static_cast<std::uint64_t>(multiply_down<16>(drop, aspect_ * right >> 34))};
+        };
+        return {axis(forward_.x, forward_.y), axis(-forward_.y, forward_.x),
+                static_cast<std::uint64_t>(drop * focal_y_ >> 31)};
+    }
+
+    [[nodiscard]] std::uint32_t depth_of_row(const plane& flat, int y) const noexcept {
+        return for_row(flat.depth, y);
+    }
+
+    [[nodiscard]] fine_span span_of(const plane& flat, int y, column_range columns) const noexcept {
+        using coordinate = basic_fixed<26>;
+        const auto right = static_cast<std::uint64_t>(half_pixels_right(columns.left));
+        const auto start = [&](plane::axis axis) {
+            return coordinate::wrap(for_row(axis.ahead + right * axis.per_half_pixel, y));
+        };
+        const auto slope = [&](plane::axis axis) {
+            return coordinate::wrap(
+                for_row(axis.per_half_pixel * static_cast<std::uint64_t>(2 * pixel_width_), y));
+        };
+        return {y,
+                columns.left,
+                columns.right,
+                start(flat.u) + eye_.position.x.with_bits<26>(),
+                start(flat.v) - eye_.position.y.with_bits<26>(),
+                slope(flat.u),
+                slope(flat.v)};
+    }
+
+    [[nodiscard]] angle bearing_of_column(int x) const noexcept {
+        return eye_.facing + column_angles_[static_cast<std::size_t>(x)];
+    }
+    [[nodiscard]] step sky_step() const noexcept { return (wide{overlay_depth.raw()} << 30) / focal_y_; }
+
+    // Sprites
+
+    struct view_point {
+        wide right;
+        wide ahead;
+    };
+
+    [[nodiscard]] std::optional<view_point> locate(point p) const noexcept {
+        const view_point where = in_view(from_eye(p));
+        return where.ahead < nearest_sprite.raw() ? std::nullopt : std::optional{where};
+    }
+
+    [[nodiscard]] placement place(view_point where, fixed eye_row, const patch& picture,
+                                  bool mirrored) const noexcept {
+        const wide left_edge = where.right - (wide{picture.origin_x} << 16);
+        const wide width = wide{picture.width} << 16;
+        const column_range columns{column_of({left_edge, where.ahead}),
+                                   column_of({left_edge + width, where.ahead})};
+        if (columns.empty()) {
+            return {};
+        }
+        const wide per_half_pixel = (where.ahead << 29) / (focal_x_ >> 2);
+        const per_column<wide> u{half_pixels_right(columns.left) * per_half_pixel - (left_edge << 16),
+                                 2 * per_half_pixel * pixel_width_};
+        const scale size = std::max((focal_y_ << 32) / where.ahead, smallest_scale);
+        return {columns, mirrored ? per_column<wide>{(width << 16) - u.value, -u.step} : u, size,
+                step_of(size), eye_row};
+    }
+
+    [[nodiscard]] placement place_overlay(fixed right, fixed eye_row, const patch& picture,
+                                          bool mirrored) const noexcept {
+        return place({right.raw(), overlay_depth.raw()}, eye_row, picture, mirrored);
+    }
+
+private:
+    [[nodiscard]] static int row_at(wide q28) noexcept {
+        return static_cast<int>(std::clamp<wide>(q28 >> 28, -1, largest_frame.height));
+    }
+
+    /// A Q28 nearness over a Q16 distance. Long division keeps the bits that one shift would overflow.
+    [[nodiscard]] static scale scale_for(wide nearness, wide distance) noexcept {
+        const wide whole = std::clamp<wide>(nearness / distance, -1, largest_scale >> 20);
+        return std::clamp((whole << 20) + (nearness % distance << 20) / distance, smallest_scale,
+                          largest_scale);
+    }
+
+    /// From the middle of the view to the middle of a cell.
+    [[nodiscard]] wide half_pixels_right(int x) const noexcept {
+        return (2 * x + 1) * pixel_width_ - view_.width;
+    }
+    [[nodiscard]] wide half_pixels_down(int y) const noexcept { return 2 * y + 1 - view_.height; }
+    [[nodiscard]] wide horizon() const noexcept { return wide{view_.height - 1} << 27; }
+
+    [[nodiscard]] wide_vector from_eye(point p) const noexcept {
+        return {wide{p.x.raw()} - eye_.position.x.raw(), wide{p.y.raw()} - eye_.position.y.raw()};
+    }
+
+    [[nodiscard]] view_point in_view(wide_vector v) const noexcept {
+        return {cross(v, forward_), dot(v, forward_)};
+    }
+
+    /// The first cell whose middle is not left of a point ahead of the camera.
+    [[nodiscard]] int column_of(view_point p) const noexcept {
+        const wide half_pixels = (p.right * (focal_x_ >> 4) >> 11) + (view_.width - pixel_width_) * p.ahead;
+        if (half_pixels <= 0) {
+            return 0;
+        }
+        const wide cell = 2 * p.ahead * pixel_width_;
+        return half_pixels >= cell * cells_ ? cells_ : static_cast<int>(divide_up(half_pixels, cell));
+    }
+
+    /// The focal length times (`ahead` + `right` * the slope of the column's line of sight): Q30 in, Q28 out.
+    [[nodiscard]] per_column<wide> across_view(wide ahead, wide right) const noexcept {
+        const wide per_half_pixel = right * aspect_ >> 33;
+        return {(ahead * focal_y_ >> 18) + per_half_pixel * half_pixels_right(0),
+                2 * per_half_pixel * pixel_width_};
+    }
+
+    [[nodiscard]] std::uint32_t for_row(std::uint64_t at_horizon, int y) const noexcept {
+        return static_cast<std::uint32_t>(at_horizon * row_reciprocals_[static_cast<std::size_t>(y)] >> 32);
+    }
+
+    extent view_;
+    int cells_;
+    int pixel_width_;
+    wide focal_x_;
+    wide focal_y_;
+    /// Their Q30 ratio, y over x.
+    wide aspect_;
+    /// Q16.
+    wide brightening_per_scale_;
+    std::vector<angle> column_angles_;
+    /// Q32.
+    std::vector<std::uint64_t> row_reciprocals_;
+
+    camera eye_;
+    wide_vector forward_;
+};
+
+} // namespace spanheap::scene::detail

@@ -1,0 +1,59 @@
+// What the two projections share. A projection holds all the arithmetic from the map to the view; the rest of
+// the renderer only decides what is in front of what.
+#pragma once
+
+#include <spanheap/scene/detail/lighting.hpp>
+#include <spanheap/scene/detail/ranges.hpp>
+#include <spanheap/scene/draw_list.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace spanheap::scene::detail {
+
+/// Sprites nearer than this are not drawn.
+inline constexpr fixed nearest_sprite = 4_fx;
+/// The depth at which a texel is one pixel of a 320x200 frame. Overlays and the sky are drawn there.
+inline constexpr fixed overlay_depth = 160_fx;
+/// The row of an overlay's screen, and of the sky, that is level with the eye.
+inline constexpr fixed horizon_row = 100_fx;
+/// A turn is 1024 columns of sky.
+inline constexpr int sky_shift = 22;
+
+/// A value that changes by `step` from each column to the next.
+template <class Value>
+struct per_column {
+    Value value{};
+    Value step{};
+
+    constexpr void advance() noexcept { value += step; }
+    [[nodiscard]] constexpr Value after(int columns) const noexcept { return value + step * columns; }
+};
+
+/// Where a picture that faces the camera falls in the view.
+template <class Scale, class Step>
+struct billboard {
+    column_range columns;
+    /// The picture's column, with 32 binary places, from the left of `columns` on.
+    per_column<std::int64_t> u;
+    Scale scale{};
+    Step step{};
+    /// The picture's row that is level with the eye.
+    fixed eye_row;
+};
+
+/// A row coordinate with 20 binary places, moved by whole repeats of the texture until it fits a column.
+[[nodiscard]] constexpr basic_fixed<20> within_reach(std::int64_t v, std::size_t texture_height) noexcept {
+    if (v != static_cast<std::int32_t>(v)) [[unlikely]] {
+        v %= static_cast<std::int64_t>(texture_height) << 20;
+    }
+    return basic_fixed<20>::wrap(v);
+}
+
+/// Column `u` of a texture that repeats every `width` columns.
+[[nodiscard]] constexpr std::size_t wrap_column(std::int32_t u, std::size_t width) noexcept {
+    return spanheap::detail::wrap_into(u, static_cast<std::uint32_t>(width));
+}
+
+} // namespace spanheap::scene::detail

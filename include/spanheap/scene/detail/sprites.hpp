@@ -1,0 +1,228 @@
+// Everything with holes, from back to front: sprites, the masked walls between them, and overlays.
+#pragma once
+
+#include <spanheap/scene/detail/walls.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace spanheap::scene::detail {
+
+template <class Projection>
+class sprite_set {
+public:
+    explicit sprite_set(extent view) : height_(view.height), windows_(static_cast<std::size_t>(view.width)) {}
+
+    void clear() noexcept {
+        sprites_.clear();
+        by_distance_.clear();
+    }
+
+    template <class Provider>
+    void add(frame<Projection, Provider>& now, const sprite& thing, const light_falloff& sector_light) {
+        const auto where = now.projection.locate(thing.position);
+        if (!where) {
+            return;
+        }
+        // Each image serves an eighth of a turn, centred on its direction.
+        const angle turn = thing.frame->rotates ? now.projection.bearing_of(thing.position) - thing.facing +
+                                                      angle::from_raw(0x9000'0000)
+                                                : angle{};
+        const sprite_image image = thing.frame->images[turn.raw() >> 29];
+        const patch& picture = now.texels.sprite(image.patch);
+        const fixed top = thing.z + fixed::from_int(picture.origin_y);
+        const auto place = now.projection.place(*where, top - now.eye.z, picture, image.mirrored);
+        if (place.columns.empty()) {
+            return;
+        }
+        const light_falloff light =
+            thing.style == sprite_style::bright ? now.light.full_bright() : sector_light;
+        const paint finish{light.brightened_by(now.projection.brightening(place.scale)), thing.translation,
+                           thing.style == sprite_style::fuzz};
+        by_distance_.emplace_back(place.scale, sprites_.size());
+        sprites_.push_back({place, picture, finish, thing.position, thing.z, top});
+    }
+
+    template <class Provider>
+    void emit(frame<Projection, Provider>& now, wall_set<Projection>& walls,
+              std::span<const overlay> overlays, int& fuzz_phase) {
+        std::sort(by_distance_.begin(), by_distance_.end());
+        for (const auto& [scale, index] : by_distance_) {
+            const placed_sprite& thing = sprites_[index];
+            clip(now, walls, thing);
+            emit_picture(now, thing.place, thing.picture, thing.finish, fuzz_phase);
+        }
+        const auto occluders = walls.occluders();
+        for (auto wall = occluders.rbegin(); wall != occluders.rend(); ++wall) {
+            if (wall->masked) {
+                emit_masked(now, walls, *wall, wall->columns);
+            }
+        }
+        for (const overlay& next : overlays) {
+            emit_overlay(now, next, fuzz_phase);
+        }
+        now.list.end_layer();
+    }
+
+private:
+    using placement = typename Projection::placement;
+    using occluder = typename wall_set<Projection>::occluder;
+
+    struct paint {
+        lit shade;
+        const colormap* translation;
+        bool fuzz;
+    };
+
+    struct placed_sprite {
+        placement place;
+        patch picture;
+        paint finish;
+        point position;
+        fixed bottom;
+        fixed top;
+    };
+
+    void open_windows(column_range columns) noexcept {
+        std::fill_n(windows_.begin() + columns.left, columns.size(), row_range{0, height_});
+    }
+
+    [[nodiscard]] static bool is_behind(const occluder& wall, const placed_sprite& thing) noexcept {
+        const auto [farthest, nearest] = std::minmax(wall.face.scales.value, wall.face.last_scale);
+        return nearest < thing.place.scale ||
+               (farthest < thing.place.scale &&
+                !is_left_of(wall.line->from, wall.line->to - wall.line->from, thing.position));
+    }
+
+    /// Narrows the sprite's windows by the walls in front of it, and draws the masked walls behind it.
+    template <class Provider>
+    void clip(frame<Projection, Provider>& now, wall_set<Projection>& walls, const placed_sprite& thing) {
+        open_windows(thing.place.columns);
+        const auto occluders = walls.occluders();
+        for (auto wall = occluders.rbegin(); wall != occluders.rend(); ++wall) {
+            const column_range shared = wall->columns & thing.place.columns;
+            if (shared.empty()) {
+                continue;
+            }
+            if (is_behind(*wall, thing)) {
+                if (wall->masked) {
+                    emit_masked(now, walls, *wall, shared);
+                }
+                continue;
+            }
+            stored_rows* const windows = windows_.data() + shared.left;
+            if (wall->outline.opaque) {
+                std::fill_n(windows, shared.size(), stored_rows{});
+                continue;
+            }
+            const bool cut_above = thing.top > wall->outline.cuts_above;
+            const bool cut_below = thing.bottom < wall->outline.cuts_below;
+            const stored_rows* const opening = walls.windows_of(*wall, shared.left);
+            for (int i = 0; i < shared.size(); ++i) {
+                windows[i] = windows[i] & row_range{cut_above ? opening[i].top : 0,
+                                                    cut_below ? opening[i].bottom : height_};
+            }
+        }
+    }
+
+    /// Calls `add(column, post)` for the part of each post that shows through the window.
+    SPANHEAP_INLINE static void for_visible_posts(const Projection& projection, std::span<const post> posts,
+                                                  int x, row_range window, fixed eye_row,
+                                                  typename Projection::scale scale,
+                                                  typename Projection::step step, auto add) {
+        for (const post& run : posts) {
+            if (const row_range rows = projection.rows_of(run, eye_row, scale) & window; !rows.empty()) {
+                add(projection.textured(x, rows, eye_row - fixed::from_int(run.top), step, run.texels.size()),
+                    clamped{run.texels});
+            }
+        }
+    }
+
+    template <class Provider>
+    void emit_picture(frame<Projection, Provider>& now, const placement& place, const patch& picture,
+                      const paint& finish, int& fuzz_phase) {
+        const auto for_columns = [&](auto add) {
+            auto u = place.u;
+            for (int x = place.columns.left; x < place.columns.right; ++x, u.advance()) {
+                if (const row_range window = windows_[static_cast<std::size_t>(x)]; !window.empty()) {
+                    const int index = std::clamp(static_cast<int>(u.value >> 32), 0, picture.width - 1);
+                    for_visible_posts(now.projection, picture.column(index), x, window, place.eye_row,
+                                      place.scale, place.step, add);
+                }
+            }
+        };
+        draw_list& list = now.list;
+        if (finish.fuzz) {
+            for_columns([&](const fine_column& run, clamped /*sample*/) {
+                fuzz_phase = list.fuzz.emplace_back(fuzz_column{run.x, run.top, run.bottom, fuzz_phase})
+                                 .next_phase(height_);
+            });
+            list.end_layer();
+        } else if (finish.translation != nullptr) {
+            const translated shade{*finish.translation, *finish.shade.light};
+            for_columns([&](const fine_column& run, clamped sample) {
+                list.translated_posts.push_back({run, sample, shade});
+            });
+            list.end_layer();
+        } else {
+            for_columns([&](const fine_column& run, clamped sample) {
+                list.posts.push_back({run, sample, finish.shade});
+            });
+        }
+    }
+
+    /// Draws those of the wall's columns that no farther sprite has already called for.
+    template <class Provider>
+    void emit_masked(frame<Projection, Provider>& now, wall_set<Projection>& walls, const occluder& wall,
+                     column_range columns) {
+        const Projection& projection = now.projection;
+        const patch& texture = now.texels.masked(now.map.sides[wall.line->side].middle);
+        const fixed eye_row = masked_eye_row(now.map, *wall.line, texture.height, now.eye.z);
+        const light_falloff light = now.light.on_wall(*wall.line, now.map.sectors[wall.line->front]);
+        for (int x = columns.left; x < columns.right; ++x) {
+            const row_range window = *walls.windows_of(wall, x);
+            if (std::exchange(*walls.pending_of(wall, x), 0) == 0 || window.empty()) {
+                continue;
+            }
+            const auto scale = wall.face.scales.after(x - wall.columns.left);
+            const auto step = projection.step_of(scale);
+            const lit shade = light.brightened_by(projection.brightening(scale));
+            const std::size_t index = wrap_column(projection.texture_column(wall.face, x, step),
+                                                  static_cast<std::size_t>(texture.width));
+            for_visible_posts(projection, texture.column(static_cast<int>(index)), x, window, eye_row, scale,
+                              step, [&](const fine_column& run, clamped sample) {
+                                  now.list.posts.push_back({run, sample, shade});
+                              });
+        }
+    }
+
+    template <class Provider>
+    void emit_overlay(frame<Projection, Provider>& now, const overlay& next, int& fuzz_phase) {
+        const patch& picture = now.texels.sprite(next.image.patch);
+        const fixed eye_row = horizon_row - next.y + fixed::from_int(picture.origin_y);
+        const placement place = now.projection.place_overlay(next.x - fixed::from_int(doom_frame.width / 2),
+                                                             eye_row, picture, next.image.mirrored);
+        if (place.columns.empty()) {
+            return;
+        }
+        const sector& around =
+            now.map.sectors[now.map.subsectors[subsector_at(now.map, now.eye.position)].sector];
+        const light_falloff light =
+            next.style == sprite_style::bright ? now.light.full_bright() : now.light.in_sector(around.light);
+        open_windows(place.columns);
+        emit_picture(now, place, picture,
+                     {light.brightened_by(now.projection.brightening(Projection::largest_scale)), nullptr,
+                      next.style == sprite_style::fuzz},
+                     fuzz_phase);
+    }
+
+    int height_;
+    std::vector<placed_sprite> sprites_;
+    std::vector<std::pair<typename Projection::scale, std::size_t>> by_distance_;
+    std::vector<stored_rows> windows_;
+};
+
+} // namespace spanheap::scene::detail

@@ -1,0 +1,114 @@
+// One frame, from the walk of the BSP tree to a finished draw list.
+#pragma once
+
+#include <spanheap/scene/detail/sprites.hpp>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace spanheap::scene::detail {
+
+template <class Projection>
+class visibility {
+public:
+    explicit visibility(const lens& optics)
+        : size_{optics.cells_across(), optics.view.height}, projection_(optics), planes_(size_),
+          walls_(size_), sprites_(size_) {}
+
+    template <texel_provider Provider>
+    void look(const level& map, const camera& eye, Provider& texels, sprite_source auto& sprites_in,
+              std::span<const overlay> overlays, draw_list& list, int& fuzz_phase) {
+        frame<Projection, Provider> now{map, eye, projection_, texels, {texels.shades(), eye}, list};
+        list.clear();
+        list.size = size_;
+        list.fuzz_shade = &now.light.fuzz();
+        projection_.aim(eye);
+        planes_.clear();
+        walls_.clear();
+        sprites_.clear();
+        sectors_seen_.assign(map.sectors.size(), false);
+
+        walk(now, sprites_in);
+        planes_.emit(now);
+        sprites_.emit(now, walls_, overlays, fuzz_phase);
+    }
+
+private:
+    /// The far half of a node, put off until the near half is done.
+    struct far_half {
+        const box* bounds;
+        std::uint32_t child;
+    };
+
+    /// Visits the subsectors from front to back, without recursion, so that a deep tree cannot use up the
+    /// stack.
+    template <class Provider>
+    void walk(frame<Projection, Provider>& now, auto& sprites_in) {
+        far_halves_.clear();
+        for (std::uint32_t child = now.map.root();;) {
+            while ((child & leaf_bit) == 0) {
+                const node& split = now.map.nodes[child];
+                const std::size_t near_side = is_left_of(split.origin, split.delta, now.eye.position) ? 1 : 0;
+                far_halves_.push_back({&split.bounds[1 - near_side], split.children[1 - near_side]});
+                child = split.children[near_side];
+            }
+            visit(now, now.map.subsectors[child & ~leaf_bit], sprites_in);
+            while (!far_halves_.empty() && !may_show(*far_halves_.back().bounds, now.eye.position)) {
+                far_halves_.pop_back();
+            }
+            if (far_halves_.empty()) {
+                return;
+            }
+            child = far_halves_.back().child;
+            far_halves_.pop_back();
+        }
+    }
+
+    /// Tests the line between the two corners that make the box's outline.
+    [[nodiscard]] bool may_show(const box& bounds, point eye) const noexcept {
+        const bool west = eye.x <= bounds.left;
+        const bool east = !west && eye.x >= bounds.right;
+        const bool north = eye.y >= bounds.top;
+        const bool south = !north && eye.y <= bounds.bottom;
+        if (!(west || east || north || south)) {
+            return true;
+        }
+        const point leftmost{north || (east && !south) ? bounds.right : bounds.left,
+                             west || (north && !east) ? bounds.top : bounds.bottom};
+        const point rightmost{south || (east && !north) ? bounds.right : bounds.left,
+                              east || (north && !west) ? bounds.top : bounds.bottom};
+        const auto seen = projection_.sight(leftmost, rightmost);
+        return !seen.faces_camera || walls_.can_see(seen.columns);
+    }
+
+    template <class Provider>
+    void visit(frame<Projection, Provider>& now, const subsector& leaf, auto& sprites_in) {
+        const sector& heights = now.map.sectors[leaf.sector];
+        room inside{heights};
+        if (shows_floor(heights, now.eye.z)) {
+            inside.floor = planes_.find(now.map, heights.floor, heights.floor_flat, heights.light);
+        }
+        if (shows_ceiling(now.map, heights, now.eye.z)) {
+            inside.ceiling = planes_.find(now.map, heights.ceiling, heights.ceiling_flat, heights.light);
+        }
+        if (!sectors_seen_[leaf.sector]) {
+            sectors_seen_[leaf.sector] = true;
+            const light_falloff light = now.light.in_sector(heights.light);
+            sprites_in(leaf.sector, [&](const sprite& thing) { sprites_.add(now, thing, light); });
+        }
+        for (const segment& line : now.map.segments.subspan(leaf.first_segment, leaf.segment_count)) {
+            walls_.add(now, line, inside, planes_);
+        }
+    }
+
+    extent size_;
+    Projection projection_;
+    plane_set planes_;
+    wall_set<Projection> walls_;
+    sprite_set<Projection> sprites_;
+    std::vector<bool> sectors_seen_;
+    std::vector<far_half> far_halves_;
+};
+
+} // namespace spanheap::scene::detail

@@ -1,0 +1,70 @@
+// The size and the field of a view.
+#pragma once
+
+#include <spanheap/core/assert.hpp>
+#include <spanheap/math/fixed.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace spanheap::scene {
+
+/// In pixels.
+struct extent {
+    int width = 0;
+    int height = 0;
+
+    friend constexpr bool operator==(extent, extent) = default;
+};
+
+inline constexpr extent doom_frame{320, 200};
+inline constexpr extent largest_frame{7680, 4320};
+
+/// 320x200 and its whole multiples have Doom's 90 degree view, and are meant to be shown at 4:3. Any other
+/// frame has square pixels and the same vertical view, so a wider one sees more.
+struct lens {
+    /// The whole picture, status bar included: from 1x1 up to `largest_frame`.
+    extent frame = doom_frame;
+    /// The part of it that shows the level. One that is narrower than the frame shows the same field,
+    /// smaller.
+    extent view = frame;
+    /// Pixels per cell: 1, 2 or 4, as on the surface that the view is rasterised to.
+    int pixel_width = 1;
+
+    friend constexpr bool operator==(const lens&, const lens&) = default;
+
+    [[nodiscard]] constexpr bool is_valid() const noexcept {
+        return view.width > 0 && view.width <= frame.width && frame.width <= largest_frame.width &&
+               view.height > 0 && view.height <= frame.height && frame.height <= largest_frame.height &&
+               (pixel_width == 1 || pixel_width == 2 || pixel_width == 4);
+    }
+
+    [[nodiscard]] constexpr int cells_across() const noexcept {
+        return (view.width + pixel_width - 1) / pixel_width;
+    }
+
+    [[nodiscard]] constexpr bool has_square_pixels() const noexcept {
+        return frame.width % doom_frame.width != 0 ||
+               frame.width / doom_frame.width * doom_frame.height != frame.height;
+    }
+
+    /// Whether the view is drawn with Doom's own arithmetic, pixel for pixel.
+    [[nodiscard]] constexpr bool is_classic() const noexcept {
+        return frame == doom_frame && view.width >= 32;
+    }
+
+    /// Pixels down the view for a slope of 1. A sliver of a frame is zoomed in, so that its field stays under
+    /// 174 degrees.
+    [[nodiscard]] constexpr fixed focal_y() const noexcept {
+        const std::int64_t doom_like =
+            (std::int64_t{frame.height} * view.width << 16) * 4 / (5 * frame.width);
+        return std::max({fixed::wrap(doom_like), fixed::from_int(view.width) / 24, 1_fx});
+    }
+
+    /// Pixels across the view for a slope of 1.
+    [[nodiscard]] constexpr fixed focal_x() const noexcept {
+        return has_square_pixels() ? focal_y() / 6 * 5 : focal_y();
+    }
+};
+
+} // namespace spanheap::scene

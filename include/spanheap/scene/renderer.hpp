@@ -1,0 +1,49 @@
+// Finds what a camera sees of a level. It touches no pixel: `rasterize` draws the list that it makes.
+#pragma once
+
+#include <spanheap/scene/detail/classic_projection.hpp>
+#include <spanheap/scene/detail/precise_projection.hpp>
+#include <spanheap/scene/detail/visibility.hpp>
+#include <spanheap/scene/rasterize.hpp>
+
+#include <span>
+#include <variant>
+
+namespace spanheap::scene {
+
+/// It has no limit on walls, planes or sprites, and allocates only for a frame busier than any before it.
+class renderer {
+public:
+    explicit renderer(const lens& optics = {}) : stages_(stages_for(optics)) {}
+
+    void set_lens(const lens& optics) { stages_ = stages_for(optics); }
+
+    /// The list holds until the next call, and borrows the provider's texels.
+    template <texel_provider Provider, sprite_source Sprites = no_sprites>
+    [[nodiscard]] const draw_list& look(const level& map, const camera& eye, Provider& texels,
+                                        Sprites&& sprites_in = {}, std::span<const overlay> overlays = {}) {
+        std::visit(
+            [&](auto& chosen) { chosen.look(map, eye, texels, sprites_in, overlays, list_, fuzz_phase_); },
+            stages_);
+        return list_;
+    }
+
+    /// Where in its pattern the next fuzz will start. It runs on from frame to frame.
+    [[nodiscard]] int fuzz_phase() const noexcept { return fuzz_phase_; }
+
+private:
+    using classic = detail::visibility<detail::classic_projection>;
+    using precise = detail::visibility<detail::precise_projection>;
+    using stages = std::variant<classic, precise>;
+
+    static stages stages_for(const lens& optics) {
+        SPANHEAP_ASSERT(optics.is_valid(), "the lens is out of range");
+        return optics.is_classic() ? stages{classic{optics}} : stages{precise{optics}};
+    }
+
+    stages stages_;
+    draw_list list_;
+    int fuzz_phase_ = 0;
+};
+
+} // namespace spanheap::scene
