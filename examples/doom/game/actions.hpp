@@ -43,7 +43,6 @@ void cacodemon_attack(world& sim, thing& self);
 void baron_attack(world& sim, thing& self);
 void arachnotron_attack(world& sim, thing& self);
 void cyberdemon_attack(world& sim, thing& self);
-void revenant_swing(world& sim, thing& self);
 void revenant_punch(world& sim, thing& self);
 void revenant_launch(world& sim, thing& self);
 void home_in(world& sim, thing& self);

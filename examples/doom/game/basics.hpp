@@ -72,7 +72,9 @@ struct command {
     std::uint8_t buttons = 0;
 
     /// The number key that `select` put in, or 0.
-    [[nodiscard]] constexpr int selected_key() const { return (buttons & 4) != 0 ? (buttons >> 3 & 7) + 1 : 0; }
+    [[nodiscard]] constexpr int selected_key() const {
+        return (buttons & 4) != 0 ? (buttons >> 3 & 7) + 1 : 0;
+    }
     /// Whether `buttons` holds a request to the game, such as `pause`, in place of the player's buttons.
     [[nodiscard]] constexpr bool is_request() const { return (buttons & 0x80) != 0; }
     [[nodiscard]] constexpr bool pauses() const { return (buttons & 0x83) == pause; }

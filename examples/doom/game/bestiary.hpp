@@ -91,6 +91,10 @@ constexpr trait operator|(trait a, trait b) {
     return trait{static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b)};
 }
 
+[[nodiscard]] constexpr bool has_any(trait all, trait wanted) {
+    return (static_cast<std::uint32_t>(all) & static_cast<std::uint32_t>(wanted)) != 0;
+}
+
 // clang-format off
 /// The species that the rules single out. All others are props.
 enum class kind : std::uint8_t {
@@ -122,7 +126,9 @@ struct phrase {
 /// What touching an item does.
 struct gift {
     /// Returns false to leave the item lying.
-    bool (*give)(world&, const gift&, const thing& item) = nullptr;
+    using effect = bool (*)(world&, const thing& item);
+
+    effect give = nullptr;
     phrase message{};
     sound chime = sound::item;
 };

@@ -5,18 +5,16 @@
 #include "wad/archive.hpp"
 
 #include <map>
-#include <optional>
 #include <string_view>
 #include <vector>
 
 namespace doom {
 
-/// A change to one of Doom's numbered animation frames.
+/// Another picture for one of Doom's numbered animation frames.
 struct frame_change {
     int frame = 0;
     /// The sprite's frame letter from 0, plus 32768 for full brightness.
-    std::optional<int> picture;
-    std::optional<int> tics;
+    int picture = 0;
 };
 
 struct par_time {

@@ -26,10 +26,10 @@ public:
     [[nodiscard]] const scene::sprite_frame* picture() const { return pose_->picture; }
 
 private:
-    void introduce(std::size_t member);
+    void play(sound effect);
     void begin(sequence part);
     void show(const frame* pose);
-    [[nodiscard]] const species& actor() const;
+    [[nodiscard]] const species& performer() const;
 
     const bestiary* types_;
     const dehacked* patch_;
@@ -46,12 +46,13 @@ class finale {
 public:
     enum class stage : std::uint8_t { text, picture, scroll, cast, over };
 
-    finale(edition iwad, map_id after, story words, const cast_parade& cast, std::vector<sound_event>& sounds);
+    finale(edition iwad, map_id after, story words, const cast_parade& cast,
+           std::vector<sound_event>& sounds);
 
-    /// `held` tells that some button is down, and `pressed` that attack or use has just gone down.
-    void tick(bool held, bool pressed);
+    void tick(command input);
 
     [[nodiscard]] stage now() const { return stage_; }
+    [[nodiscard]] lump_name music() const;
 
     /// In the text stage: as much as has been typed so far, with '\n' between lines, and its background.
     [[nodiscard]] story typed() const;
@@ -65,8 +66,6 @@ public:
     [[nodiscard]] const cast_parade& cast() const { return cast_; }
 
 private:
-    void enter(stage next);
-
     edition iwad_;
     map_id after_;
     story words_;
@@ -74,6 +73,7 @@ private:
     std::vector<sound_event>* sounds_;
     stage stage_ = stage::text;
     int age_ = 0;
+    bool button_held_ = true;
 };
 
 } // namespace doom

@@ -72,11 +72,10 @@ public:
 private:
     [[nodiscard]] result<> settle_requests();
     [[nodiscard]] result<> load(map_id level);
+    void enter(map_id level, map loaded);
     void finish_level();
-    void tick_intermission(command input);
-    void tick_finale(command input);
+    void tick_intermission();
     void begin_finale(story words);
-    [[nodiscard]] bool just_pressed(command input);
 
     const archive* wads_;
     const catalog* names_;
@@ -88,10 +87,10 @@ private:
     surface_cycles cycles_;
     /// For what is only for show, and so may not disturb the level's own numbers.
     random_walk menu_random_;
+    lump_name level_music_;
     map_id next_;
     bool took_secret_exit_ = false;
     bool secret_visited_ = false;
-    bool next_is_due_ = false;
     bool paused_ = false;
     int face_random_ = 0;
     int levels_loaded_ = 0;

@@ -37,7 +37,8 @@ public:
     /// The first three are percentages, the last two seconds.
     enum class figure : std::uint8_t { kills, items, secrets, time, par, count };
 
-    intermission(edition iwad, const level_report& report, random_walk& random, std::vector<sound_event>& sounds);
+    intermission(edition iwad, const level_report& report, random_walk& random,
+                 std::vector<sound_event>& sounds);
 
     /// `pressed` tells that attack or use has just gone down.
     void tick(bool pressed);
@@ -45,7 +46,7 @@ public:
     [[nodiscard]] const level_report& report() const { return report_; }
     [[nodiscard]] stage now() const { return stage_; }
     /// How far a figure has been counted; -1 while it is not shown.
-    [[nodiscard]] int shown(figure which) const { return shown_[which]; }
+    [[nodiscard]] int shown(figure which) const;
     /// Whether the blinking pointer to the next level is lit.
     [[nodiscard]] bool pointer_lit() const;
     /// The lump that fills the screen.
@@ -62,6 +63,7 @@ private:
     void enter(stage next);
     void count_score(bool pressed);
     [[nodiscard]] bool count_up(figure which, int step);
+    void show_final_score();
     void restart_decorations();
     void animate_decorations();
     void play(sound effect) { sounds_->push_back({effect}); }
@@ -74,7 +76,7 @@ private:
     enum_array<figure, int> shown_{{-1, -1, -1, -1, -1}};
     std::vector<decoration_clock> clocks_;
     stage stage_ = stage::score;
-    /// The figure being counted; `par` once all are.
+    /// Time and par are counted together. After them comes `count`.
     figure counting_ = figure::kills;
     int wait_ = tics_per_second;
     int age_ = 0;

@@ -63,6 +63,9 @@ struct wall {
 
     [[nodiscard]] bool has(std::uint16_t flag) const { return (flags & flag) != 0; }
     [[nodiscard]] bool is_open() const { return has(line_flag::two_sided) && back != nullptr; }
+    /// Whether the floors on its two sides differ, or the ceilings. A missing side differs in both.
+    [[nodiscard]] bool has_sill() const { return back == nullptr || front->floor() != back->floor(); }
+    [[nodiscard]] bool has_lintel() const { return back == nullptr || front->ceiling() != back->ceiling(); }
     /// The area on the other side from `here`, or null if the wall is solid.
     [[nodiscard]] area* beyond(const area& here) const {
         return !is_open() ? nullptr : front == &here ? back : front;
@@ -97,7 +100,9 @@ public:
     std::vector<wall> walls;
 
     [[nodiscard]] area& area_at(point p);
-    [[nodiscard]] scene::side& face_of(const wall& line) { return data.sides[data.lines[line.index].front_side]; }
+    [[nodiscard]] scene::side& face_of(const wall& line) {
+        return data.sides[data.lines[line.index].front_side];
+    }
     [[nodiscard]] bool has_sky(const area* place) const {
         return place != nullptr && place->shape->ceiling_flat == data.sky_flat;
     }
@@ -131,8 +136,8 @@ public:
     /// Starts a search in which `all_walls` passes each wall once. Areas may be marked with its number too.
     std::uint32_t begin_visit() { return ++visit_; }
 
-    // Each of these stops at the first that `test` rejects, and then returns false. A range is walked column by
-    // column.
+    // Each of these stops at the first that `test` rejects, and then returns false. A range is walked column
+    // by column.
     bool all_things(cell c, auto&& test) {
         for (thing* body = residents_[index_of(c)]; body != nullptr; body = body->in_cell.next) {
             if (!test(*body)) {

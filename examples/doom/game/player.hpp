@@ -22,7 +22,15 @@ enum class weapon : std::uint8_t {
 
 enum class ammo : std::uint8_t { bullets, shells, cells, rockets, count, none = count };
 
-enum class key : std::uint8_t { blue_card, yellow_card, red_card, blue_skull, yellow_skull, red_skull, count };
+enum class key : std::uint8_t {
+    blue_card,
+    yellow_card,
+    red_card,
+    blue_skull,
+    yellow_skull,
+    red_skull,
+    count
+};
 
 enum class power : std::uint8_t { invulnerability, berserk, invisibility, suit, area_map, visor, count };
 

@@ -3,8 +3,8 @@
 //     idle, {"AB", 10, look}, loop,
 //     pain, {"G", 3}, {"G", 3, cry}, go(run),
 //
-// A sequence's name marks where it starts. Each letter is one frame of the sprite, at full brightness if it is
-// lower-case, with its tics and its action. A thing that runs off the end of its script vanishes.
+// A sequence's name marks where it starts. Each letter is one frame of the sprite, at full brightness if it
+// is lower-case, with its tics and its action. A thing that runs off the end of its script vanishes.
 #pragma once
 
 #include "game/actions.hpp"
@@ -35,7 +35,8 @@ struct definition {
     std::initializer_list<step> script;
 };
 
-/// Frames are numbered in the order of these tables, as DEHACKED knows them. The first is indexed by `weapon`.
+/// Frames are numbered in the order of these tables, as DEHACKED knows them. The first is indexed by
+/// `weapon`.
 std::span<const definition> weapon_table();
 std::span<const definition> effect_table();
 std::span<const definition> creature_table();

@@ -15,9 +15,10 @@ enum class sound : std::uint8_t {
     saw_swing, saw_hit, rocket_launch, bfg_burst, fireball, fireball_burst, explosion, punch,
     // The level
     lift_start, lift_stop, door_open, door_close, fast_door_open, fast_door_close, grinding, switch_click,
-    switch_exit, teleport,
+    teleport,
     // The player
     player_pain, player_death, player_scream, gibs, grunt, refusal, item, weapon_pickup, power_up,
+    cocking,
     // Monsters. Variants that are picked at random stand side by side.
     zombie_sight_1, zombie_sight_2, zombie_sight_3, zombie_death_1, zombie_death_2, zombie_death_3,
     zombie_pain, zombie_active, imp_sight_1, imp_sight_2, imp_death_1, imp_death_2, imp_active, claw,

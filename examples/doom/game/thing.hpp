@@ -81,9 +81,7 @@ struct thing : actor {
     birthplace home;
 
     /// Whether it has any of these traits.
-    [[nodiscard]] bool is(trait any) const {
-        return (static_cast<std::uint32_t>(traits) & static_cast<std::uint32_t>(any)) != 0;
-    }
+    [[nodiscard]] bool is(trait any) const { return has_any(traits, any); }
     [[nodiscard]] bool is(kind id) const { return type->id == id; }
     [[nodiscard]] bool is_removed() const { return plays == role::finished; }
     [[nodiscard]] fixed top() const { return z + height; }

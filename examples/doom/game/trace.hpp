@@ -1,4 +1,5 @@
-// The game's columns of the per-tic trace: enough of the state to show the first tic at which two engines part.
+// The game's columns of the per-tic trace: enough of the state to show the first tic at which two engines
+// part.
 #pragma once
 
 #include <string>

@@ -83,7 +83,8 @@ constexpr definition creatures[] = {
                  .active = sound::revenant_active}}, {
         idle,   {"AB", 10, look}, loop,
         run,    {"AABBCCDDEEFF", 2, chase}, loop,
-        melee,  {"G", 0, face}, {"G", 6, revenant_swing}, {"H", 6, face}, {"I", 6, revenant_punch}, go(run),
+        melee,  {"G", 0, face}, {"G", 6, both<face, say<sound::revenant_swing>>},
+                {"H", 6, face}, {"I", 6, revenant_punch}, go(run),
         ranged, {"j", 0, face}, {"j", 10, face}, {"K", 10, revenant_launch}, {"K", 10, face}, go(run),
         pain,   {"L", 5}, {"L", 5, cry}, go(run),
         death,  {"LM", 7}, {"N", 7, scream}, {"O", 7, fall}, {"P", 7}, {"Q", forever},

@@ -1,0 +1,129 @@
+// Builds a level's cross-references, and keeps its lists of things.
+#include "game/level.hpp"
+
+namespace doom {
+
+namespace {
+
+template <chain_link thing::* Link>
+void push_front(thing*& head, thing& body) {
+    body.*Link = {head, &head};
+    if (head != nullptr) {
+        (head->*Link).back = &(body.*Link).next;
+    }
+    head = &body;
+}
+
+template <chain_link thing::* Link>
+void unchain(thing& body) {
+    chain_link& link = body.*Link;
+    if (link.back == nullptr) {
+        return;
+    }
+    *link.back = link.next;
+    if (link.next != nullptr) {
+        (link.next->*Link).back = link.back;
+    }
+    link.back = nullptr;
+}
+
+void for_each_side(const wall& line, auto&& visit) {
+    visit(*line.front);
+    if (line.back != nullptr && line.back != line.front) {
+        visit(*line.back);
+    }
+}
+
+} // namespace
+
+level::level(map loaded)
+    : data(std::move(loaded)), areas(data.sectors.size()), residents_(data.blocks.blocks.size()) {
+    for (std::uint32_t index = 0; area & place : areas) {
+        place.shape = &data.sectors[index];
+        place.special = data.rules[index].special;
+        place.tag = data.rules[index].tag;
+        place.index = index++;
+        by_tag_.push_back(&place);
+    }
+    std::ranges::sort(by_tag_, {}, [](const area* place) { return std::pair{place->tag, place->index}; });
+
+    walls.reserve(data.lines.size());
+    for (const map_line& line : data.lines) {
+        walls.push_back({.bounds = {std::max(line.from.y, line.to.y), std::min(line.from.y, line.to.y),
+                                    std::min(line.from.x, line.to.x), std::max(line.from.x, line.to.x)},
+                         .course = {line.from, line.to - line.from},
+                         .flags = line.flags,
+                         .special = line.special,
+                         .front = &areas[line.front],
+                         .back = line.back == scene::no_sector ? nullptr : &areas[line.back],
+                         .tag = line.tag,
+                         .index = static_cast<std::uint32_t>(walls.size())});
+    }
+    gather_borders();
+    for (area& place : areas) {
+        measure(place);
+    }
+}
+
+void level::gather_borders() {
+    std::vector<std::size_t> cursors(areas.size());
+    for (const wall& line : walls) {
+        for_each_side(line, [&](const area& place) { ++cursors[place.index]; });
+    }
+    borders_.resize(2 * walls.size());
+    for (std::size_t start = 0; area & place : areas) {
+        place.walls = std::span{borders_}.subspan(start, cursors[place.index]);
+        cursors[place.index] = start;
+        start += place.walls.size();
+    }
+    for (wall& line : walls) {
+        for_each_side(line, [&](const area& place) { borders_[cursors[place.index]++] = &line; });
+    }
+}
+
+void level::measure(area& place) const {
+    if (place.walls.empty()) {
+        place.reach = {{0, 0}, {-1, -1}};
+        return;
+    }
+    scene::box all = place.walls.front()->bounds;
+    for (const wall* line : place.walls) {
+        all = {std::max(all.top, line->bounds.top), std::min(all.bottom, line->bounds.bottom),
+               std::min(all.left, line->bounds.left), std::max(all.right, line->bounds.right)};
+    }
+    place.centre = {(all.left >> 1) + (all.right >> 1), (all.bottom >> 1) + (all.top >> 1)};
+    place.reach = cells_under(
+        {all.top + thing_reach, all.bottom - thing_reach, all.left - thing_reach, all.right + thing_reach});
+}
+
+area& level::area_at(point p) {
+    return areas[data.subsectors[scene::subsector_at(data.level(), p)].sector];
+}
+
+area* level::find_tagged(int tag, std::uint32_t start) {
+    const auto found = std::ranges::lower_bound(by_tag_, std::pair{tag, start}, {}, [](const area* place) {
+        return std::pair{int{place->tag}, place->index};
+    });
+    return found != by_tag_.end() && (*found)->tag == tag ? *found : nullptr;
+}
+
+void level::put(thing& body, point p, area& place) {
+    take_off(body);
+    body.position = p;
+    body.place = &place;
+    if (!body.is(trait::invisible)) {
+        push_front<&thing::in_area>(place.things, body);
+    }
+    if (const cell home = cell_at(p); contains(home) && !body.is(trait::intangible)) {
+        push_front<&thing::in_cell>(residents_[index_of(home)], body);
+    } else {
+        body.in_cell = {};
+    }
+}
+
+void level::take_off(thing& body) {
+    unchain<&thing::in_area>(body);
+    unchain<&thing::in_cell>(body);
+}
+
+} // namespace doom

@@ -1,0 +1,115 @@
+// How things come into a level, go through their frames, and leave.
+#include "game/lifecycle.hpp"
+
+#include "game/collision.hpp"
+#include "game/combat.hpp"
+
+namespace doom {
+
+namespace {
+
+thing& create(world& sim, const species& type, point position) {
+    thing& self = sim.cast.add_thing();
+    self.type = &type;
+    self.radius = fixed::from_int(type.radius);
+    self.height = fixed::from_int(type.height);
+    self.traits = type.traits;
+    self.health = type.health;
+    self.reaction = type.id == kind::player || sim.rules.difficulty == skill::nightmare ? 0 : 8;
+    self.dozing = sim.random.next() % 4 == 1;
+    self.pose = self.start_of(sequence::idle);
+    self.tics = self.pose->tics;
+    sim.stage.put(self, position, sim.stage.area_at(position));
+    self.floor_z = self.place->floor();
+    self.ceiling_z = self.place->ceiling();
+    return self;
+}
+
+thing& spawn_splash(world& sim, kind id, point position, fixed z, fixed rise) {
+    const fixed jitter = fixed::from_raw(sim.random.spread() * 1024);
+    thing& splash = spawn(sim, id, position, z + jitter);
+    splash.z_velocity = rise;
+    stagger(sim, splash);
+    return splash;
+}
+
+} // namespace
+
+thing& spawn(world& sim, kind id, point position, fixed z) {
+    thing& self = create(sim, sim.types[id], position);
+    self.z = z;
+    return self;
+}
+
+thing& spawn_resting(world& sim, const species& type, point position) {
+    thing& self = create(sim, type, position);
+    self.z = self.is(trait::hanging) ? self.ceiling_z - self.height : self.floor_z;
+    return self;
+}
+
+thing& spawn_at_home(world& sim, const species& type, const birthplace& home) {
+    thing& self = spawn_resting(sim, type, home.position);
+    self.home = home;
+    self.facing = home.facing;
+    self.gain(home.deaf ? trait::deaf : trait::none);
+    return self;
+}
+
+void spawn_fog(world& sim, point position, fixed z, kind look) {
+    play(sim, spawn(sim, look, position, z), sound::teleport);
+}
+
+void spawn_puff(world& sim, point position, fixed z) {
+    thing& puff = spawn_splash(sim, kind::puff, position, z, 1_fx);
+    if (sim.last_attack_range == melee_range) {
+        show(sim, puff, puff.pose->next->next); // A fist strikes no spark.
+    }
+}
+
+void spawn_blood(world& sim, point position, fixed z, int damage) {
+    thing& blood = spawn_splash(sim, kind::blood, position, z, 2_fx);
+    if (damage <= 12) {
+        const frame* smaller = blood.pose->next;
+        show(sim, blood, damage < 9 ? smaller->next : smaller);
+    }
+}
+
+void remove(world& sim, thing& self) {
+    level::take_off(self);
+    sim.cast.finish(self);
+    if (self.has_sounded) {
+        sim.play(sound::none, &self.position);
+    }
+}
+
+void show(world& sim, thing& self, const frame* pose) {
+    for (; pose != nullptr; pose = pose->next) {
+        self.pose = pose;
+        self.tics = pose->tics;
+        if (pose->on_entry != nullptr) {
+            pose->on_entry(sim, self);
+        }
+        if (self.tics != 0) {
+            return;
+        }
+    }
+    remove(sim, self);
+}
+
+void stagger(world& sim, thing& self, int most) {
+    self.tics = std::max(self.tics - (sim.random.next() & most), 1);
+}
+
+void await_respawn(world& sim, thing& corpse) {
+    const point home = corpse.home.position;
+    if (++corpse.strides < 12 * tics_per_second || !sim.every(32) || sim.random.next() > 4 ||
+        !fits_at(sim, corpse, home)) {
+        return;
+    }
+    spawn_fog(sim, corpse.position, corpse.place->floor());
+    spawn_fog(sim, home, sim.stage.area_at(home).floor());
+    spawn_at_home(sim, *corpse.type, corpse.home).reaction = 18;
+    remove(sim, corpse);
+}
+
+} // namespace doom

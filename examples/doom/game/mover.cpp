@@ -1,0 +1,86 @@
+// The common ground of doors, lifts, crushers and moving floors.
+#include "game/mover.hpp"
+
+#include "game/collision.hpp"
+
+namespace doom {
+
+plane_mover::plane_mover(world& sim, area& moved, family kin) : place(moved), group(kin) {
+    place.mover = this;
+    if (group != family::other) {
+        sim.stoppable.push_back(this);
+    }
+}
+
+int plane_mover::run(world& sim) {
+    if (!is_halted) {
+        operate(sim);
+    }
+    return 1;
+}
+
+plane_mover::outcome plane_mover::push(world& sim, const stroke& move) {
+    fixed& level = place.shape->*move.plane;
+    const fixed before = level;
+    const fixed next = move.rises ? level + move.speed : level - move.speed;
+    const bool arrives = move.rises ? next > move.goal : next < move.goal;
+    const bool is_ceiling = move.plane == &scene::sector::ceiling;
+    const bool hurts = move.force != pressure::yields;
+
+    level = arrives ? move.goal : next;
+    const bool is_jammed = squeeze(sim, place, hurts);
+    if (!arrives && (!is_jammed || (is_ceiling && move.rises))) {
+        return outcome::moved;
+    }
+    const bool presses_on = !arrives && move.force == pressure::crushes && is_ceiling != move.rises;
+    if (is_jammed && !presses_on) {
+        level = before;
+        squeeze(sim, place, hurts);
+    }
+    return arrives ? outcome::arrived : outcome::blocked;
+}
+
+void plane_mover::finish(world& sim) {
+    place.mover = nullptr;
+    std::erase(sim.stoppable, this);
+    sim.cast.finish(*this);
+}
+
+void plane_mover::grind(world& sim) {
+    if (sim.every(8)) {
+        play(sim, sound::grinding);
+    }
+}
+
+void set_halted(world& sim, plane_mover::family group, int tag, bool halted) {
+    for (plane_mover* mover : sim.stoppable) {
+        if (mover->group == group && mover->place.tag == tag) {
+            mover->is_halted = halted;
+        }
+    }
+}
+
+fixed height::lowest_floor(const area& place) {
+    return survey(place, place.floor(), &area::floor, std::ranges::min);
+}
+
+fixed height::highest_floor(const area& place) {
+    return survey(place, -500_fx, &area::floor, std::ranges::max);
+}
+
+fixed height::next_floor_up(const area& place) {
+    const fixed here = place.floor();
+    return survey(place, here, &area::floor, [here](fixed best, fixed other) {
+        return other > here && (best == here || other < best) ? other : best;
+    });
+}
+
+fixed height::lowest_ceiling(const area& place) {
+    return survey(place, fixed::highest(), &area::ceiling, std::ranges::min);
+}
+
+fixed height::highest_ceiling(const area& place) {
+    return survey(place, 0_fx, &area::ceiling, std::ranges::max);
+}
+
+} // namespace doom

@@ -1,0 +1,87 @@
+// The common ground of doors, lifts, crushers and moving floors.
+#pragma once
+
+#include "game/world.hpp"
+
+#include <functional>
+
+namespace doom {
+
+/// What a plane does to a thing in its way.
+enum class pressure : std::uint8_t { yields, hurts_and_yields, crushes };
+
+/// Moves one plane of an area. An area takes no new order while it has a mover.
+class plane_mover : public sector_task {
+public:
+    enum class family : std::uint8_t { other, lift, crusher };
+
+    /// Someone has used the area as a door while it moves.
+    virtual void nudge(bool /*by_player*/) {}
+
+    area& place;
+    const family group;
+    bool is_halted = false;
+
+protected:
+    enum class outcome : std::uint8_t { moved, blocked, arrived };
+
+    struct stroke {
+        fixed scene::sector::* plane;
+        bool rises;
+        fixed goal;
+        fixed speed;
+        pressure force = pressure::yields;
+    };
+
+    plane_mover(world& sim, area& moved, family kin = family::other);
+
+    /// One tic of a stroke.
+    outcome push(world& sim, const stroke& move);
+    void finish(world& sim);
+    void play(world& sim, sound effect) { sim.play(effect, &place.centre); }
+    /// The sound of stone on stone, now and then.
+    void grind(world& sim);
+
+private:
+    virtual void operate(world& sim) = 0;
+    int run(world& sim) final;
+};
+
+/// Halts or restarts the movers of a family in the areas with a tag.
+void set_halted(world& sim, plane_mover::family group, int tag, bool halted);
+
+/// Calls `start` for each area with that tag that is at rest, and tells whether there was one.
+bool for_each_idle(world& sim, int tag, auto&& start) {
+    bool any = false;
+    sim.stage.for_each_tagged(tag, [&](area& place) {
+        if (place.mover == nullptr) {
+            start(place);
+            any = true;
+        }
+    });
+    return any;
+}
+
+/// The best, by `pick`, of `start` and what `read` gives for each neighbour.
+template <class Value>
+Value survey(const area& place, Value start, auto&& read, auto&& pick) {
+    for (const wall* line : place.walls) {
+        if (const area* next = line->beyond(place)) {
+            start = pick(start, Value{std::invoke(read, *next)});
+        }
+    }
+    return start;
+}
+
+/// Heights that a plane can be sent to. "Lowest" and "highest" are among the neighbours.
+namespace height {
+
+fixed lowest_floor(const area& place);
+fixed highest_floor(const area& place);
+fixed next_floor_up(const area& place);
+fixed lowest_ceiling(const area& place);
+fixed highest_ceiling(const area& place);
+
+} // namespace height
+
+} // namespace doom

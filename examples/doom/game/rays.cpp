@@ -1,0 +1,117 @@
+// Follows a ray from cell to cell of the blockmap.
+#include "game/rays.hpp"
+
+namespace doom {
+
+namespace {
+
+/// From map units to cells.
+constexpr int cell_scale = cell::shift - fixed::fraction_bits;
+
+/// A ray's progress along one axis, counted in cells.
+struct axis_walk {
+    /// The arguments are distances from the grid's corner, along this axis and across it.
+    axis_walk(fixed from, fixed to, fixed across_from, fixed across_to)
+        : index(from.raw() >> cell::shift), last(to.raw() >> cell::shift), step(last > index   ? 1
+                                                                                : last < index ? -1
+                                                                                               : 0),
+          slope(step == 0 ? 256_fx : doom_divide(across_to - across_from, abs(to - from))) {
+        const fixed inside = fixed::from_raw((from >> cell_scale).raw() & 0xffff);
+        const fixed to_edge = step > 0 ? 1_fx - inside : step < 0 ? inside : 1_fx;
+        exit = (across_from >> cell_scale) + to_edge * slope;
+    }
+
+    void advance() {
+        index += step;
+        exit += slope;
+    }
+
+    int index;
+    int last;
+    int step;
+    fixed slope;
+    /// Where, on the other axis, the ray leaves this row or column.
+    fixed exit;
+};
+
+void record(world& sim, crossing found) {
+    if (found.fraction >= 0_fx && found.fraction <= 1_fx) {
+        // They come nearly in order, and those at the same distance must stay as they came.
+        auto slot = sim.crossings.end();
+        while (slot != sim.crossings.begin() && (slot - 1)->fraction > found.fraction) {
+            --slot;
+        }
+        sim.crossings.insert(slot, found);
+    }
+}
+
+bool parts_ends_of(const stretch& ray, const stretch& other) {
+    return ray.ray_has_on_left(other.from) != ray.ray_has_on_left(other.to());
+}
+
+void collect_walls(world& sim, const stretch& ray, cell here) {
+    const bool is_long = box_distance(ray.delta, {}) > 16_fx;
+    sim.stage.all_walls(here, [&](wall& line) {
+        if (is_long ? parts_ends_of(ray, line.course)
+                    : line.course.wall_has_behind(ray.from) != line.course.wall_has_behind(ray.to())) {
+            record(sim, {.fraction = ray.meets(line.course), .line = &line});
+        }
+        return true;
+    });
+}
+
+void collect_things(world& sim, const stretch& ray, cell here) {
+    const bool rises = (ray.delta.x.raw() ^ ray.delta.y.raw()) > 0;
+    sim.stage.all_things(here, [&](thing& body) {
+        // A thing is the one of its diagonals that lies more across the ray.
+        const point half{body.radius, rises ? -body.radius : body.radius};
+        const stretch diagonal{body.position - half, half + half};
+        if (parts_ends_of(ray, diagonal)) {
+            record(sim, {.fraction = ray.meets(diagonal), .body = &body});
+        }
+        return true;
+    });
+}
+
+/// A start on the edge of a cell is moved into it.
+fixed off_edge(fixed coordinate, fixed origin) {
+    return ((coordinate - origin).raw() & ((1 << cell::shift) - 1)) == 0 ? coordinate + 1_fx : coordinate;
+}
+
+} // namespace
+
+ray_path cast_ray(world& sim, stretch ray, ray_meets wanted) {
+    const point corner = sim.stage.data.blocks.origin;
+    const point start{off_edge(ray.from.x, corner.x), off_edge(ray.from.y, corner.y)};
+    ray = {start, ray.to() - start};
+
+    const point from = ray.from - corner;
+    const point to = ray.to() - corner;
+    axis_walk x{from.x, to.x, from.y, to.y};
+    axis_walk y{from.y, to.y, from.x, to.x};
+
+    sim.crossings.clear();
+    sim.stage.begin_visit();
+    constexpr int most_cells = 64;
+    for (int count = 0; count < most_cells; ++count) {
+        if (const cell here{x.index, y.index}; sim.stage.contains(here)) {
+            collect_walls(sim, ray, here);
+            if (wanted == ray_meets::walls_and_things) {
+                collect_things(sim, ray, here);
+            }
+        }
+        if (x.index == x.last && y.index == y.last) {
+            break;
+        }
+        if (x.exit.floor() == y.index) {
+            x.advance();
+        } else if (y.exit.floor() == x.index) {
+            y.advance();
+        } else {
+            break; // Through the very corner of a cell, Doom loses its way.
+        }
+    }
+    return {ray, sim.crossings};
+}
+
+} // namespace doom

@@ -1,0 +1,120 @@
+// Switches, scrolling walls, and animated flats and textures.
+#include "game/surfaces.hpp"
+
+#include "game/scenery.hpp"
+#include "wad/graphics.hpp"
+
+namespace doom {
+
+namespace {
+
+// clang-format off
+/// What follows SW1 and SW2 in the names of a switch's textures.
+constexpr std::array switch_names{
+    // Every edition
+    "BRCOM", "BRN1", "BRN2", "BRNGN", "BROWN", "COMM", "COMP", "DIRT", "EXIT", "GRAY", "GRAY1", "METAL", "PIPE",
+    "SLAD", "STARG", "STON1", "STON2", "STONE", "STRTN",
+    // All but shareware
+    "BLUE", "CMT", "GARG", "GSTON", "HOT", "LION", "SATYR", "SKIN", "VINE", "WOOD",
+    // Doom II
+    "PANEL", "ROCK", "MET2", "WDMET", "BRIK", "MOD1", "ZIM", "STON6", "TEK", "MARB", "SKULL"};
+
+/// An animation is all that lies between two names in the WAD.
+struct name_range {
+    const char* first;
+    const char* last;
+};
+
+constexpr name_range flat_cycles[] = {
+    {"NUKAGE1", "NUKAGE3"}, {"FWATER1", "FWATER4"}, {"SWATER1", "SWATER4"}, {"LAVA1", "LAVA4"},
+    {"BLOOD1", "BLOOD3"}, {"RROCK05", "RROCK08"}, {"SLIME01", "SLIME04"}, {"SLIME05", "SLIME08"},
+    {"SLIME09", "SLIME12"}};
+
+constexpr name_range texture_cycles[] = {
+    {"BLODGR1", "BLODGR4"}, {"SLADRIP1", "SLADRIP3"}, {"BLODRIP1", "BLODRIP4"}, {"FIREWALA", "FIREWALL"},
+    {"GSTFONT1", "GSTFONT3"}, {"FIRELAV3", "FIRELAVA"}, {"FIREMAG1", "FIREMAG3"}, {"FIREBLU1", "FIREBLU2"},
+    {"ROCKRED1", "ROCKRED3"}, {"BFALL1", "BFALL4"}, {"SFALL1", "SFALL4"}, {"WFALL1", "WFALL4"},
+    {"DBRAIN1", "DBRAIN4"}};
+// clang-format on
+
+constexpr int tics_per_picture = 8;
+
+} // namespace
+
+std::vector<scene::texture_id> find_switches(const catalog& names, edition iwad) {
+    const std::size_t count = iwad == edition::doom2       ? switch_names.size()
+                              : iwad == edition::shareware ? 19
+                                                           : 29;
+    std::vector<scene::texture_id> found;
+    for (const char* name : std::span{switch_names}.first(count)) {
+        const auto off = names.find_texture(format("SW1%s", name));
+        const auto on = names.find_texture(format("SW2%s", name));
+        if (off && on) {
+            found.insert(found.end(), {*off, *on});
+        }
+    }
+    return found;
+}
+
+void flip_switch(world& sim, const wall& line, bool is_button) {
+    scene::side& face = sim.stage.face_of(line);
+    for (std::size_t i = 0; i < sim.switches.size(); ++i) {
+        for (scene::texture_id* slot : {&face.upper, &face.middle, &face.lower}) {
+            if (*slot != sim.switches[i]) {
+                continue;
+            }
+            if (is_button &&
+                std::ranges::find(sim.buttons, &line, &pressed_button::line) == sim.buttons.end()) {
+                sim.buttons.push_back({&line, slot, *slot, tics_per_second});
+            }
+            *slot = sim.switches[i ^ 1];
+            return sim.play(sound::switch_click, &line.course.from);
+        }
+    }
+}
+
+void update_surfaces(world& sim) {
+    for (const wall* line : sim.scrollers) {
+        sim.stage.face_of(*line).x_offset += 1_fx;
+    }
+    for (pressed_button& button : sim.buttons) {
+        if (--button.tics == 0) {
+            *button.slot = button.released;
+            sim.play(sound::switch_click, &button.line->course.from);
+        }
+    }
+    std::erase_if(sim.buttons, [](const pressed_button& button) { return button.tics == 0; });
+}
+
+surface_cycles::surface_cycles(const catalog& names) {
+    const auto add = [this](bool is_flat, auto first, auto last) {
+        if (first && last && *first < *last) {
+            cycles_.push_back(
+                {is_flat, static_cast<int>(*first), static_cast<int>(*last) - static_cast<int>(*first) + 1});
+        }
+    };
+    for (const auto [first, last] : flat_cycles) {
+        add(true, names.find_flat(first), names.find_flat(last));
+    }
+    for (const auto [first, last] : texture_cycles) {
+        add(false, names.find_texture(first), names.find_texture(last));
+    }
+}
+
+void surface_cycles::apply(graphics& art, int tic) {
+    if (std::exchange(applied_, tic / tics_per_picture) == tic / tics_per_picture) {
+        return;
+    }
+    for (const auto [is_flat, first, length] : cycles_) {
+        for (int id = first; id < first + length; ++id) {
+            const int shown = first + (applied_ + id) % length;
+            if (is_flat) {
+                art.animate(static_cast<scene::flat_id>(id), static_cast<scene::flat_id>(shown));
+            } else {
+                art.animate(static_cast<scene::texture_id>(id), static_cast<scene::texture_id>(shown));
+            }
+        }
+    }
+}
+
+} // namespace doom

@@ -1,0 +1,241 @@
+// What can be picked up, and what it gives.
+#include "game/hero.hpp"
+#include "game/lifecycle.hpp"
+#include "game/script.hpp"
+
+namespace doom::notation {
+
+namespace {
+
+constexpr int full_health = 100;
+constexpr int most_health = 200;
+constexpr int most_armor = 200;
+constexpr int bonus_flash = 6;
+
+bool heal(pilot& hero, int amount, int limit) {
+    const bool is_needed = hero.health < limit;
+    if (is_needed || limit == most_health) {
+        hero.body->health = hero.health = std::min(hero.health + amount, limit);
+    }
+    return is_needed;
+}
+
+bool wear(pilot& hero, int points) {
+    if (hero.armor >= points) {
+        return false;
+    }
+    hero.armor = points;
+    hero.armor_divisor = points == most_armor ? 2 : 3;
+    return true;
+}
+
+/// The first rounds of a kind bring up their weapon, in place of a weak one.
+void rearm(pilot& hero, ammo found) {
+    using enum weapon;
+    const weapon gun = enum_array<ammo, weapon>{
+        {hero.weapons[chaingun] ? chaingun : pistol, shotgun, plasma_rifle, rocket_launcher}}[found];
+    const bool beats_pistol = found == ammo::shells || found == ammo::cells;
+    if (hero.weapons[gun] && (hero.in_hand == fist || (hero.in_hand == pistol && beats_pistol))) {
+        hero.wanted = gun;
+    }
+}
+
+/// What a monster dropped holds half as much.
+bool load(world& sim, ammo type, int clips, const thing& item) {
+    pilot& hero = sim.hero;
+    if (type == ammo::none || hero.rounds[type] == hero.capacity(type)) {
+        return false;
+    }
+    int amount = clips * enum_array<ammo, int>{{10, 4, 20, 1}}[type] / (item.is(trait::dropped) ? 2 : 1);
+    if (sim.rules.difficulty == skill::baby || sim.rules.difficulty == skill::nightmare) {
+        amount *= 2;
+    }
+    if (hero.rounds[type] == 0) {
+        rearm(hero, type);
+    }
+    hero.rounds[type] = std::min(hero.rounds[type] + amount, hero.capacity(type));
+    return true;
+}
+
+template <int Points>
+bool vest(world& sim, const thing& /*item*/) {
+    return wear(sim.hero, Points);
+}
+
+bool armor_bonus(world& sim, const thing& /*item*/) {
+    pilot& hero = sim.hero;
+    hero.armor = std::min(hero.armor + 1, most_armor);
+    hero.armor_divisor = hero.armor_divisor == 0 ? 3 : hero.armor_divisor;
+    return true;
+}
+
+template <int Amount>
+bool medicine(world& sim, const thing& /*item*/) {
+    return heal(sim.hero, Amount, full_health);
+}
+
+template <int Amount>
+bool tonic(world& sim, const thing& /*item*/) {
+    heal(sim.hero, Amount, most_health);
+    return true;
+}
+
+bool megasphere(world& sim, const thing& /*item*/) {
+    if (sim.iwad != edition::doom2) {
+        return false;
+    }
+    heal(sim.hero, most_health, most_health);
+    wear(sim.hero, most_armor);
+    return true;
+}
+
+template <key Key>
+bool pass(world& sim, const thing& /*item*/) {
+    if (!std::exchange(sim.hero.keys[Key], true)) {
+        sim.hero.bonus_flash = bonus_flash;
+    }
+    return true;
+}
+
+template <power Power, int Seconds>
+bool charm(world& sim, const thing& /*item*/) {
+    sim.hero.powers[Power] = Seconds * tics_per_second;
+    sim.hero.body->gain(Power == power::invisibility ? trait::shadowy : trait::none);
+    return true;
+}
+
+bool berserk(world& sim, const thing& /*item*/) {
+    pilot& hero = sim.hero;
+    heal(hero, full_health, full_health);
+    hero.powers[power::berserk] = 1;
+    if (hero.in_hand != weapon::fist) {
+        hero.wanted = weapon::fist;
+    }
+    return true;
+}
+
+bool area_map(world& sim, const thing& /*item*/) {
+    return std::exchange(sim.hero.powers[power::area_map], 1) == 0;
+}
+
+template <ammo Type, int Clips>
+bool rounds(world& sim, const thing& item) {
+    return load(sim, Type, Clips, item);
+}
+
+bool backpack(world& sim, const thing& item) {
+    sim.hero.backpack = true;
+    for (const ammo type : {ammo::bullets, ammo::shells, ammo::cells, ammo::rockets}) {
+        load(sim, type, 1, item);
+    }
+    return true;
+}
+
+template <weapon Gun>
+bool arm(world& sim, const thing& item) {
+    const bool took_rounds = load(sim, ammo_of(Gun), 2, item);
+    if (std::exchange(sim.hero.weapons[Gun], true)) {
+        return took_rounds;
+    }
+    sim.hero.wanted = Gun;
+    return true;
+}
+
+constexpr species item(int number, const char* name, gift::effect give, phrase message,
+                       kind id = kind::prop) {
+    return {
+        .id = id, .editor_number = number, .sprite = name, .traits = trait::item, .pickup = {give, message}};
+}
+
+constexpr species counted(species type) {
+    type.traits = type.traits | trait::counts_as_item;
+    return type;
+}
+
+constexpr species keyed(species type) {
+    type.traits = type.traits | trait::not_in_deathmatch;
+    return type;
+}
+
+constexpr species powerful(species type) {
+    type.pickup.chime = sound::power_up;
+    return type;
+}
+
+constexpr species armament(species type) {
+    type.pickup.chime = sound::weapon_pickup;
+    return type;
+}
+
+constexpr step lying{"A", forever};
+constexpr step blinking{"Ab", 10};
+
+// clang-format off
+constexpr definition items[] = {
+    {item(2018, "ARM1", vest<100>, {"GOTARMOR", "Armor."}), {at(802), {"A", 6}, {"b", 7}, loop}},
+    {item(2019, "ARM2", vest<200>, {"GOTMEGA", "Heavy armor."}), {{"Ab", 6}, loop}},
+    {counted(item(2014, "BON1", tonic<1>, {"GOTHTHBONUS", "Health +1."})), {at(816), {"ABCDCB", 6}, loop}},
+    {counted(item(2015, "BON2", armor_bonus, {"GOTARMBONUS", "Armor +1."})), {{"ABCDCB", 6}, loop}},
+
+    {keyed(item(5, "BKEY", pass<key::blue_card>, {"GOTBLUECARD", "Blue card."})), {blinking, loop}},
+    {keyed(item(13, "RKEY", pass<key::red_card>, {"GOTREDCARD", "Red card."})), {blinking, loop}},
+    {keyed(item(6, "YKEY", pass<key::yellow_card>, {"GOTYELWCARD", "Yellow card."})), {blinking, loop}},
+    {keyed(item(40, "BSKU", pass<key::blue_skull>, {"GOTBLUESKUL", "Blue skull."})), {blinking, loop}},
+    {keyed(item(38, "RSKU", pass<key::red_skull>, {"GOTREDSKULL", "Red skull."})), {blinking, loop}},
+    {keyed(item(39, "YSKU", pass<key::yellow_skull>, {"GOTYELWSKUL", "Yellow skull."})), {blinking, loop}},
+
+    {item(2011, "STIM", medicine<10>, {"GOTSTIM", "Health +10."}), {lying}},
+    {item(2012, "MEDI", medicine<25>, {"GOTMEDIKIT", "Health +25."}), {lying}},
+    {counted(powerful(item(2013, "SOUL", tonic<100>, {"GOTSUPER", "Health +100!"}))), {{"abcdcb", 6}, loop}},
+    {counted(powerful(item(2022, "PINV", charm<power::invulnerability, 30>, {"GOTINVUL", "Nothing hurts!"}))),
+        {{"abcd", 6}, loop}},
+    {counted(powerful(item(2023, "PSTR", berserk, {"GOTBERSERK", "Mighty fists!"}))), {{"a", forever}}},
+    {counted(powerful(item(2024, "PINS", charm<power::invisibility, 60>, {"GOTINVIS", "Hard to see!"}))),
+        {{"abcd", 6}, loop}},
+    {counted(powerful(item(83, "MEGA", megasphere, {"GOTMSPHERE", "Full health and armor!"}))),
+        {{"abcd", 6}, loop}},
+    {powerful(item(2025, "SUIT", charm<power::suit, 60>, {"GOTSUIT", "Protective suit."})), {{"a", forever}}},
+    {counted(powerful(item(2026, "PMAP", area_map, {"GOTMAP", "Map."}))), {{"abcdcb", 6}, loop}},
+    {counted(powerful(item(2045, "PVIS", charm<power::visor, 120>, {"GOTVISOR", "Night vision."}))),
+        {{"aB", 6}, loop}},
+
+    {item(2007, "CLIP", rounds<ammo::bullets, 1>, {"GOTCLIP", "Bullets."}, kind::clip), {lying}},
+    {item(2048, "AMMO", rounds<ammo::bullets, 5>, {"GOTCLIPBOX", "Many bullets."}), {lying}},
+    {item(2010, "ROCK", rounds<ammo::rockets, 1>, {"GOTROCKET", "A rocket."}), {lying}},
+    {item(2046, "BROK", rounds<ammo::rockets, 5>, {"GOTROCKBOX", "Many rockets."}), {lying}},
+    {item(2047, "CELL", rounds<ammo::cells, 1>, {"GOTCELL", "Cells."}), {lying}},
+    {item(17, "CELP", rounds<ammo::cells, 5>, {"GOTCELLBOX", "Many cells."}), {lying}},
+    {item(2008, "SHEL", rounds<ammo::shells, 1>, {"GOTSHELLS", "Shells."}), {lying}},
+    {item(2049, "SBOX", rounds<ammo::shells, 5>, {"GOTSHELLBOX", "Many shells."}), {lying}},
+    {item(8, "BPAK", backpack, {"GOTBACKPACK", "A backpack!"}), {lying}},
+
+    {armament(item(2006, "BFUG", arm<weapon::bfg>, {"GOTBFG9000", "The BFG!"})), {lying}},
+    {armament(item(2002, "MGUN", arm<weapon::chaingun>, {"GOTCHAINGUN", "A chaingun!"}, kind::chaingun)), {lying}},
+    {armament(item(2005, "CSAW", arm<weapon::chainsaw>, {"GOTCHAINSAW", "A chainsaw!"})), {lying}},
+    {armament(item(2003, "LAUN", arm<weapon::rocket_launcher>, {"GOTLAUNCHER", "A rocket launcher!"})), {lying}},
+    {armament(item(2004, "PLAS", arm<weapon::plasma_rifle>, {"GOTPLASMA", "A plasma rifle!"})), {lying}},
+    {armament(item(2001, "SHOT", arm<weapon::shotgun>, {"GOTSHOTGUN", "A shotgun!"}, kind::shotgun)), {lying}},
+    {armament(item(82, "SGN2", arm<weapon::super_shotgun>, {"GOTSHOTGUN2", "A super shotgun!"})), {lying}},
+};
+// clang-format on
+
+} // namespace
+
+} // namespace doom::notation
+
+std::span<const doom::definition> doom::item_table() {
+    return notation::items;
+}
+
+void doom::pick_up(world& sim, const thing& collector, thing& item) {
+    const gift& pickup = item.type->pickup;
+    const fixed above = item.z - collector.z;
+    if (above > collector.height || above < -8_fx || collector.health <= 0 || !pickup.give(sim, item)) {
+        return;
+    }
+    sim.hero.found.items += item.is(trait::counts_as_item) ? 1 : 0;
+    sim.hero.bonus_flash += notation::bonus_flash;
+    sim.tell(pickup.message);
+    sim.play(pickup.chime);
+    remove(sim, item);
+}

@@ -1,0 +1,306 @@
+// What the weapons in the player's hands do.
+#include "game/combat.hpp"
+#include "game/hero.hpp"
+#include "game/hunting.hpp"
+#include "game/lifecycle.hpp"
+
+namespace doom {
+
+namespace {
+
+/// The weapon's place on the screen, and how fast it goes from one to the other.
+constexpr fixed gun_up = 32_fx;
+constexpr fixed gun_down = 128_fx;
+constexpr fixed gun_speed = 6_fx;
+
+int rounds_per_shot(weapon gun) {
+    return gun == weapon::bfg ? 40 : gun == weapon::super_shotgun ? 2 : 1;
+}
+
+void show_layer(world& sim, weapon_layer& layer, const frame* pose) {
+    for (layer.pose = pose; layer.pose != nullptr; layer.pose = layer.pose->next) {
+        layer.tics = layer.pose->tics;
+        if (layer.pose->on_entry != nullptr) {
+            layer.pose->on_entry(sim, *sim.hero.body);
+        }
+        if (layer.pose == nullptr || layer.tics != 0) {
+            return;
+        }
+    }
+}
+
+const frame* start_in_hand(const world& sim, sequence part) {
+    return sim.types[sim.hero.in_hand][part];
+}
+
+void begin_gun(world& sim, sequence part) {
+    show_layer(sim, sim.hero.gun, start_in_hand(sim, part));
+}
+
+void begin_flash(world& sim, bool second = false) {
+    show_layer(sim, sim.hero.muzzle, start_in_hand(sim, second ? sequence::second_flash : sequence::flash));
+}
+
+weapon best_fallback(const world& sim) {
+    using enum weapon;
+    for (const weapon gun :
+         {plasma_rifle, super_shotgun, chaingun, shotgun, pistol, chainsaw, rocket_launcher, bfg}) {
+        // A weapon that takes several rounds is chosen only with one to spare.
+        const int needed = rounds_per_shot(gun) == 1 ? 1 : rounds_per_shot(gun) + 1;
+        if (can_wield(sim, gun) && (ammo_of(gun) == ammo::none || sim.hero.rounds[ammo_of(gun)] >= needed)) {
+            return gun;
+        }
+    }
+    return fist;
+}
+
+/// Without the rounds for a shot, it starts to change weapons.
+bool ensure_loaded(world& sim) {
+    pilot& hero = sim.hero;
+    const ammo needed = ammo_of(hero.in_hand);
+    if (needed == ammo::none || hero.rounds[needed] >= rounds_per_shot(hero.in_hand)) {
+        return true;
+    }
+    hero.wanted = best_fallback(sim);
+    put_weapon_away(sim);
+    return false;
+}
+
+void pull_trigger(world& sim, thing& self) {
+    if (ensure_loaded(sim)) {
+        begin(sim, self, sequence::ranged);
+        begin_gun(sim, sequence::ranged);
+        raise_alarm(sim);
+    }
+}
+
+void spend_rounds(pilot& hero) {
+    hero.rounds[ammo_of(hero.in_hand)] -= rounds_per_shot(hero.in_hand);
+}
+
+/// Straight ahead, or else a little to either side.
+aim auto_aim(world& sim, const thing& self) {
+    for (const int side : {0, 1, -1}) {
+        const aim line = take_aim(sim, self, self.facing + deflection(side, 26), autoaim_range);
+        if (line.victim != nullptr) {
+            return line;
+        }
+    }
+    return {self.facing, 0_fx};
+}
+
+struct cartridge {
+    sound report;
+    int pellets = 1;
+    /// The shift of the sideways `deflection`.
+    int scatter = 18;
+    /// The step of the scatter in slope.
+    fixed climb{};
+};
+
+void discharge(world& sim, thing& self, cartridge load, bool second_flash = false) {
+    play(sim, self, load.report);
+    begin(sim, self, sequence::flash);
+    spend_rounds(sim.hero);
+    begin_flash(sim, second_flash);
+
+    const bool is_accurate = load.pellets == 1 && sim.hero.volley == 0;
+    const fixed slope = auto_aim(sim, self).slope;
+    for (int i = 0; i < load.pellets; ++i) {
+        const int damage = sim.random.roll(3, 5);
+        const angle aside = is_accurate ? 0_deg : deflection(sim.random.spread(), load.scatter);
+        const fixed above = load.climb == 0_fx ? 0_fx : load.climb * sim.random.spread();
+        strike(sim, self, self.facing + aside, slope + above, bullet_range, damage);
+    }
+}
+
+/// Returns what was hit, if anything.
+const thing* swing(world& sim, thing& self, fixed range, int strength) {
+    const int damage = sim.random.roll(10, strength);
+    const aim line = take_aim(sim, self, self.facing + deflection(sim.random.spread(), 18), range);
+    strike(sim, self, line.direction, line.slope, range, damage);
+    return line.victim;
+}
+
+void fire_missile(world& sim, thing& self, kind missile) {
+    spend_rounds(sim.hero);
+    launch(sim, self, auto_aim(sim, self), missile);
+}
+
+constexpr angle right_angle_over(std::uint32_t parts) {
+    return angle::from_raw((90_deg).raw() / parts);
+}
+
+} // namespace
+
+void draw_weapon(world& sim) {
+    pilot& hero = sim.hero;
+    if (hero.is_switching()) {
+        hero.in_hand = std::exchange(hero.wanted, weapon::count);
+    }
+    if (hero.in_hand == weapon::chainsaw) {
+        play(sim, *hero.body, sound::saw_up);
+    }
+    hero.gun_offset.y = gun_down;
+    begin_gun(sim, sequence::lift);
+}
+
+void put_weapon_away(world& sim) {
+    begin_gun(sim, sequence::lower);
+}
+
+void animate_weapon(world& sim) {
+    for (weapon_layer* layer : {&sim.hero.gun, &sim.hero.muzzle}) {
+        if (layer->pose != nullptr && layer->tics != -1 && --layer->tics == 0) {
+            show_layer(sim, *layer, layer->pose->next);
+        }
+    }
+}
+
+void act::ready(world& sim, thing& self) {
+    pilot& hero = sim.hero;
+    if (self.pose == self.start_of(sequence::ranged) || self.pose == self.start_of(sequence::flash)) {
+        begin(sim, self, sequence::idle);
+    }
+    if (hero.gun.pose == sim.types[weapon::chainsaw][sequence::idle]) {
+        play(sim, self, sound::saw_idle);
+    }
+    if (hero.is_switching() || hero.health == 0) {
+        return put_weapon_away(sim);
+    }
+    // The two most dangerous weapons do not go off under a button that was already down.
+    const bool is_cautious = hero.in_hand == weapon::rocket_launcher || hero.in_hand == weapon::bfg;
+    const bool was_held = std::exchange(hero.attack_held, hero.presses(command::attack));
+    if (hero.attack_held && !(was_held && is_cautious)) {
+        return pull_trigger(sim, self);
+    }
+    const angle swing = angle::from_fine(128) * sim.clock;
+    hero.gun_offset = {1_fx + polar(swing, hero.sway).x,
+                       gun_up + polar(swing < 180_deg ? swing : swing - 180_deg, hero.sway).y};
+}
+
+void act::lower_weapon(world& sim, thing& /*self*/) {
+    pilot& hero = sim.hero;
+    hero.gun_offset.y = std::min(hero.gun_offset.y + gun_speed, gun_down);
+    if (hero.gun_offset.y < gun_down || hero.state == pilot::fate::dead) {
+        return;
+    }
+    if (hero.health == 0) {
+        hero.gun = {};
+    } else {
+        draw_weapon(sim);
+    }
+}
+
+void act::lift_weapon(world& sim, thing& /*self*/) {
+    fixed& y = sim.hero.gun_offset.y;
+    y = std::max(y - gun_speed, gun_up);
+    if (y == gun_up) {
+        begin_gun(sim, sequence::idle);
+    }
+}
+
+void act::refire(world& sim, thing& self) {
+    pilot& hero = sim.hero;
+    if (hero.presses(command::attack) && !hero.is_switching() && hero.health != 0) {
+        ++hero.volley;
+        pull_trigger(sim, self);
+    } else {
+        hero.volley = 0;
+        ensure_loaded(sim);
+    }
+}
+
+void act::check_ammo(world& sim, thing& /*self*/) {
+    ensure_loaded(sim);
+}
+
+void act::muzzle_flash(world& sim, thing& self) {
+    begin(sim, self, sequence::flash);
+    begin_flash(sim);
+}
+
+void act::light_off(world& sim, thing& /*self*/) {
+    sim.hero.extra_light = 0;
+}
+
+void act::light_low(world& sim, thing& /*self*/) {
+    sim.hero.extra_light = 1;
+}
+
+void act::light_high(world& sim, thing& /*self*/) {
+    sim.hero.extra_light = 2;
+}
+
+void act::punch(world& sim, thing& self) {
+    if (const thing* victim = swing(sim, self, melee_range, sim.hero.powers[power::berserk] != 0 ? 20 : 2)) {
+        play(sim, self, sound::punch);
+        self.facing = bearing(self.position, victim->position);
+    }
+}
+
+void act::saw(world& sim, thing& self) {
+    // Any range but the fist's strikes sparks.
+    const thing* victim = swing(sim, self, melee_range + fixed::from_raw(1), 2);
+    play(sim, self, victim != nullptr ? sound::saw_hit : sound::saw_swing);
+    if (victim == nullptr) {
+        return;
+    }
+    // The saw shakes the view from one side of the victim to the other.
+    const angle error = bearing(self.position, victim->position) - self.facing;
+    const int side = error > 180_deg ? -1 : 1;
+    const angle size = error * side;
+    self.facing += (size > right_angle_over(20) ? size - right_angle_over(21) : right_angle_over(20)) * side;
+    self.gain(trait::just_attacked);
+}
+
+void act::fire_pistol(world& sim, thing& self) {
+    discharge(sim, self, {sound::pistol});
+}
+
+void act::fire_shotgun(world& sim, thing& self) {
+    discharge(sim, self, {sound::shotgun, 7});
+}
+
+void act::fire_both_barrels(world& sim, thing& self) {
+    discharge(sim, self, {sound::super_shotgun, 20, 19, fixed::from_raw(32)});
+}
+
+void act::fire_chaingun(world& sim, thing& self) {
+    if (sim.hero.rounds[ammo::bullets] == 0) {
+        return play(sim, self, sound::pistol);
+    }
+    discharge(sim, self, {sound::pistol}, sim.hero.gun.pose != start_in_hand(sim, sequence::ranged));
+}
+
+void act::fire_rocket(world& sim, thing& self) {
+    fire_missile(sim, self, kind::rocket);
+}
+
+void act::fire_plasma(world& sim, thing& self) {
+    begin_flash(sim, (sim.random.next() & 1) != 0);
+    fire_missile(sim, self, kind::plasma_ball);
+}
+
+void act::fire_bfg(world& sim, thing& self) {
+    fire_missile(sim, self, kind::bfg_ball);
+}
+
+/// A fan of rays from the shooter, in the direction that the ball flew.
+void act::bfg_spray(world& sim, thing& self) {
+    constexpr int rays = 40;
+    thing& shooter = *self.target;
+    for (int i = 0; i < rays; ++i) {
+        const angle direction = self.facing - 45_deg + right_angle_over(rays) * i;
+        if (thing* victim = take_aim(sim, shooter, direction, autoaim_range).victim) {
+            spawn(sim, kind::bfg_flare, victim->position, victim->z + (victim->height >> 2));
+            int damage = 0;
+            for (int die = 0; die < 15; ++die) {
+                damage += sim.random.roll(8);
+            }
+            hurt(sim, *victim, damage, &shooter, &shooter);
+        }
+    }
+}
+
+} // namespace doom

@@ -1,0 +1,122 @@
+// Fills a level with its things, and gives everything its turn.
+#include "game/world.hpp"
+
+#include "game/hero.hpp"
+#include "game/lifecycle.hpp"
+#include "game/motion.hpp"
+#include "game/specials.hpp"
+#include "game/surfaces.hpp"
+
+namespace doom {
+
+namespace {
+
+constexpr int player_start = 1;
+constexpr std::uint16_t deaf_option = 8;
+constexpr std::uint16_t multiplayer_option = 16;
+
+bool is_multiplayer_start(int type) {
+    return (type >= 2 && type <= 4) || type == 11;
+}
+
+bool appears_at(skill difficulty, const map_thing& spot) {
+    const int bit = difficulty <= skill::easy ? 1 : difficulty == skill::medium ? 2 : 4;
+    return (spot.options & bit) != 0 && (spot.options & multiplayer_option) == 0;
+}
+
+birthplace birthplace_of(const map_thing& spot) {
+    return {spot.position, 45_deg * (spot.degrees / 45), (spot.options & deaf_option) != 0};
+}
+
+void place_thing(world& sim, const species& type, const map_thing& spot) {
+    const bool is_monster = type.id == kind::lost_soul || has_any(type.traits, trait::counts_as_kill);
+    if (is_monster && sim.rules.no_monsters) {
+        return;
+    }
+    thing& added = spawn_at_home(sim, type, birthplace_of(spot));
+    if (added.tics > 0) {
+        added.tics = sim.random.roll(added.tics);
+    }
+    sim.total.kills += added.is(trait::counts_as_kill) ? 1 : 0;
+    sim.total.items += added.is(trait::counts_as_item) ? 1 : 0;
+    if (added.is(kind::landing)) {
+        sim.landings.push_back(&added);
+    } else if (added.is(kind::cube_target)) {
+        sim.cube_targets.push_back(&added);
+    }
+}
+
+void populate(world& sim) {
+    const map_thing* unknown = nullptr;
+    for (const map_thing& spot : sim.stage.data.things) {
+        if (spot.type == player_start) {
+            spawn_player(sim, birthplace_of(spot));
+        } else if (spot.type > 0 && !is_multiplayer_start(spot.type) &&
+                   appears_at(sim.rules.difficulty, spot)) {
+            if (const species* type = sim.types.find(spot.type)) {
+                place_thing(sim, *type, spot);
+            } else {
+                unknown = &spot;
+            }
+        }
+    }
+    if (unknown != nullptr) {
+        sim.stage.data.warnings.push_back(
+            format("THINGS: types that Doom does not know are left out, such as %d", unknown->type));
+    }
+}
+
+void take_turn(world& sim, thing& self) {
+    if ((self.velocity.x.raw() | self.velocity.y.raw() | self.z_velocity.raw() |
+         (self.z - self.floor_z).raw()) != 0 ||
+        self.is(trait::charging)) {
+        travel(sim, self);
+        if (self.is_removed()) {
+            return;
+        }
+    }
+    if (self.tics != -1) {
+        if (--self.tics == 0) {
+            show(sim, self, self.pose->next);
+        }
+    } else if (self.is(trait::counts_as_kill) && sim.monsters_respawn()) {
+        await_respawn(sim, self);
+    }
+}
+
+} // namespace
+
+world::world(const catalog& wad_names, const dehacked& wad_patch, edition wad_edition, const settings& chosen)
+    : names(wad_names), patch(wad_patch), iwad(wad_edition), rules(chosen),
+      types(names, patch, is_relentless()), switches(find_switches(names, iwad)) {}
+
+bool world::has_player_start(const map& loaded) {
+    return std::ranges::find(loaded.things, player_start, &map_thing::type) != loaded.things.end();
+}
+
+void world::enter(map_id id, map loaded) {
+    static_cast<level_state&>(*this) = {};
+    where = id;
+    stage = level{std::move(loaded)};
+    sounds.clear();
+    populate(*this);
+    start_specials(*this);
+}
+
+void world::advance() {
+    steer_player(*this);
+    cast.take_turns([this](thing& self) { take_turn(*this, self); },
+                    [this](sector_task& task) { task.take_turn(*this); });
+    update_surfaces(*this);
+    cast.tidy(hero.attacker);
+    ++clock;
+}
+
+void play(world& sim, thing& source, sound effect) {
+    if (effect != sound::none) {
+        source.has_sounded = true;
+        sim.play(effect, &source.position);
+    }
+}
+
+} // namespace doom

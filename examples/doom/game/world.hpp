@@ -1,0 +1,143 @@
+// All the state of a game in progress. The rules, a file for each subject, are functions of it.
+#pragma once
+
+#include "game/dehacked.hpp"
+#include "game/level.hpp"
+#include "game/random.hpp"
+#include "game/roster.hpp"
+
+namespace doom {
+
+/// One of the two animations drawn over the view.
+struct weapon_layer {
+    const frame* pose = nullptr;
+    int tics = 0;
+};
+
+/// The player, with the parts that only the rules read.
+struct pilot : player {
+    static constexpr fixed standing_eye = 41_fx;
+
+    enum class fate : std::uint8_t { alive, dead, ready_to_restart };
+
+    command input;
+    fate state = fate::alive;
+    bool use_held = true;
+    /// Shots fired since the attack button went down. Only the first is accurate.
+    int volley = 0;
+    /// The eye's height above the feet. It dips on a step or a landing, and springs back.
+    fixed eye_height = standing_eye;
+    fixed eye_velocity;
+    /// How far the view and the weapon swing.
+    fixed sway;
+    weapon_layer gun;
+    weapon_layer muzzle;
+    /// Where both layers are drawn.
+    point gun_offset;
+
+    [[nodiscard]] bool is_switching() const { return wanted != weapon::count; }
+    [[nodiscard]] bool presses(std::uint8_t button) const { return (input.buttons & button) != 0; }
+};
+
+/// What the last test of a position found. There is only one, as in Doom, where a test that wakes a monster
+/// is overwritten by that monster's own first step. Demos depend on it.
+struct probe {
+    thing* mover = nullptr;
+    point goal;
+    scene::box bounds;
+    area* place = nullptr;
+    fixed floor;
+    fixed ceiling;
+    /// The lowest floor that the mover would overhang.
+    fixed drop;
+    /// The wall that brought `ceiling` down.
+    const wall* lintel = nullptr;
+    /// The walls with a special that the mover would touch.
+    std::vector<wall*> specials;
+    /// The gap is high enough, if only the mover were at its height.
+    bool has_room = false;
+};
+
+/// Something in the way of a ray: a wall or a thing.
+struct crossing {
+    fixed fraction;
+    wall* line = nullptr;
+    thing* body = nullptr;
+};
+
+/// A switch that will pop back out.
+struct pressed_button {
+    const wall* line = nullptr;
+    scene::texture_id* slot = nullptr;
+    scene::texture_id released = scene::texture_id::none;
+    int tics = 0;
+};
+
+enum class departure : std::uint8_t { none, normal, secret };
+
+/// What starts afresh with each level.
+struct level_state {
+    map_id where;
+    level stage;
+    roster cast;
+    /// Tics since the level began.
+    int clock = 0;
+    tally total;
+    departure leaving = departure::none;
+    std::vector<thing*> landings;
+    std::vector<thing*> cube_targets;
+    std::size_t next_cube_target = 0;
+    /// The lifts and crushers, which lines can stop and start.
+    std::vector<plane_mover*> stoppable;
+    std::vector<pressed_button> buttons;
+    std::vector<wall*> scrollers;
+};
+
+struct world : level_state {
+    world(const catalog& wad_names, const dehacked& wad_patch, edition wad_edition, const settings& chosen);
+
+    [[nodiscard]] static bool has_player_start(const map& loaded);
+    /// Begins a level that has a player start. The player keeps health and weapons, if alive.
+    void enter(map_id id, map loaded);
+    /// Runs the level for one tic, on `hero.input`.
+    void advance();
+
+    /// Monsters neither pause between attacks nor finish their strides first.
+    [[nodiscard]] bool is_relentless() const { return rules.fast || rules.difficulty == skill::nightmare; }
+    [[nodiscard]] bool monsters_respawn() const {
+        return rules.respawn || rules.difficulty == skill::nightmare;
+    }
+    /// True once in `period` tics, which is a power of two.
+    [[nodiscard]] bool every(int period) const { return (clock & (period - 1)) == 0; }
+
+    void play(sound effect, const point* origin = nullptr) { sounds.push_back({effect, origin}); }
+    void tell(phrase text) { message = patch.text(text.name, text.words); }
+
+    const catalog& names;
+    const dehacked& patch;
+    const edition iwad;
+    const settings rules;
+    const bestiary types;
+    /// Each switch's two textures, side by side.
+    const std::vector<scene::texture_id> switches;
+
+    pilot hero;
+    random_walk random;
+    /// Tics since the game began, in or out of a level.
+    int age = 0;
+    std::vector<sound_event> sounds;
+    std::string_view message;
+
+    // Left-overs of earlier steps that Doom reads again, and demos therefore depend on.
+    probe contact;
+    opening last_opening;
+    fixed last_attack_range;
+    bool on_ground = false;
+    bool brain_spits_on_easy = false;
+
+    // Room for searches, kept so that a tic allocates nothing.
+    std::vector<crossing> crossings;
+    std::vector<area*> earshot;
+};
+
+} // namespace doom
