@@ -4,6 +4,7 @@
 #include <spanheap/core/result.hpp>
 #include <spanheap/heap/backend.hpp>
 #include <spanheap/heap/detail/census.hpp>
+#include <spanheap/heap/detail/depot.hpp>
 #include <spanheap/heap/detail/growth.hpp>
 #include <spanheap/heap/detail/lane.hpp>
 #include <spanheap/heap/detail/ledger.hpp>
@@ -14,6 +15,7 @@
 #include <spanheap/heap/sync.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 
 namespace spanheap {
@@ -48,32 +50,34 @@ public:
         }
         detail::block taken;
         const auto take = [&] { return pool_.take(*wanted, {&taken, 1}) != 0; };
-        if (const auto found = provide(size, take, [&] { reclaim(0); }); !found) {
+        const auto give_back = [&] {
+            reclaim(0);
+            drain_depot();
+        };
+        if (const auto found = growth_.provide(size, take, give_back); !found) {
             return found.error();
         }
         return issue(taken, detail::align_up(taken.offset(), alignment), size);
     }
 
     /// Gives back a slice that the GPU is not using.
-    void free(slice_id id) { release(ledger_.redeem(id)); }
+    void free(slice_id id) { pool_.release(ledger_.redeem(id)); }
 
     /// Gives back a slice that the GPU may use until `until` completes. Tickets may come in any order.
-    void retire(slice_id id, ticket until) {
-        retire_on(*lanes_.lease_any(), id, until, [&](detail::block freed) { release(freed); });
-    }
+    void retire(slice_id id, ticket until) { retire_on(*lanes_.lease_any(), id, until, releaser()); }
 
     /// Reports that every ticket up to `completed` is complete, and leaves the freeing to a later `reclaim`.
     void complete(ticket completed) { timeline_.advance(completed); }
 
     /// Reports that every ticket up to `completed` is complete, and frees the slices that waited for them.
-    /// Each cache may hold back its last 127 retired slices, and frees those itself.
+    /// Each cache may hold back its last few retired slices (under 128, and under 8 MiB), and frees those
+    /// itself.
     void reclaim(ticket completed) {
         complete(completed);
-        const auto free = [&](detail::block freed) { release(freed); };
-        sweep_idle_lanes(free);
+        sweep_idle_lanes(releaser());
         if (timeline_.has_waiting()) {
             const auto borrowed = lanes_.lease_any();
-            timeline_.sweep(reclaimed_on(*borrowed, free));
+            timeline_.sweep(reclaimed_on(*borrowed, releaser()));
         }
     }
 
@@ -90,15 +94,20 @@ public:
 
     /// Destroys empty chunks while `keep` bytes, or `low_water`, stay free, and returns the bytes released.
     /// A cached slice keeps its chunk. Call it where the backend is usable. Takes a lock.
-    std::uint64_t trim(std::uint64_t keep = 0) { return growth_.trim(keep); }
+    std::uint64_t trim(std::uint64_t keep = 0) {
+        drain_depot();
+        return growth_.trim(keep);
+    }
 
     /// Walks the metadata, so it is for reports and not for every frame. Exact if no other thread is in a
     /// call.
-    [[nodiscard]] heap_statistics statistics() const { return detail::census{pool_, lanes_}.statistics(); }
+    [[nodiscard]] heap_statistics statistics() const {
+        return detail::census{pool_, lanes_, depot_}.statistics();
+    }
 
     /// Whether the metadata is consistent. No other thread may be in a call.
     [[nodiscard]] bool validate() const {
-        const detail::census count{pool_, lanes_};
+        const detail::census count{pool_, lanes_, depot_};
         const auto valid = [&](const chunk_statistics& chunk) {
             return chunk.dedicated || pool_.entries()[chunk.chunk].map.load()->valid();
         };
@@ -113,25 +122,15 @@ private:
     basic_heap(detail::backend_ref backend, const heap_options& options)
         : pool_(options), growth_(pool_, backend, options) {}
 
-    /// Tries the pool, then growth, and then the pool again with all that the caller can give back.
-    result<void> provide(std::uint64_t size, auto&& take, auto&& give_back) {
-        const auto found = growth_.provide(size, take);
-        if (found) {
-            return found;
-        }
-        give_back();
-        // What came back may have emptied chunks that can make way for a larger one.
-        if (found.error() == errc::out_of_memory) {
-            return growth_.provide(size, take);
-        }
-        return take() ? result<void>{} : found;
-    }
-
     SPANHEAP_INLINE slice issue(detail::block taken, std::uint64_t offset, std::uint64_t size) {
         return {pool_.locate(taken, offset, size), ledger_.issue(taken)};
     }
 
-    void release(detail::block freed) { pool_.release({&freed, 1}); }
+    auto releaser() {
+        return [this](detail::block freed) { pool_.release(freed); };
+    }
+
+    void drain_depot() { depot_.drain(releaser()); }
 
     void retire_on(lane& held, slice_id id, ticket until, auto&& free) {
         held.retiring.reserve();
@@ -139,11 +138,11 @@ private:
         if (!retired) {
             return;
         }
-        held.retired_bytes[retired.kind()].add(pool_.size_of(retired));
-        held.retiring.add(retired, until);
+        const std::uint64_t size = pool_.size_of(retired);
+        held.retired_bytes[retired.kind()].add(size);
+        held.retiring.add(retired, size, until);
         held.retiring.sweep(timeline_, reclaimed_on(held, free));
-        // A block outside the classes may be huge, and must not wait on this thread.
-        if (held.retiring.full() || retired.kind() >= detail::class_count) {
+        if (held.retiring.holds(std::min<std::uint64_t>(8 << 20, growth_.budget() / 16))) {
             held.retiring.publish(timeline_);
         }
     }
@@ -166,8 +165,10 @@ private:
 
     detail::pool<Sync> pool_;
     detail::timeline<Sync> timeline_;
+    detail::depot<Sync> depot_;
     detail::growth<Sync> growth_;
     detail::lane_list<Sync> lanes_;
+    std::atomic<std::uint32_t> cache_count_{0}; ///< Steers policy only.
     [[no_unique_address]] detail::ledger ledger_;
 };
 

@@ -3,7 +3,10 @@
 
 #include <spanheap/heap/basic_heap.hpp>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
+#include <utility>
 
 namespace spanheap {
 
@@ -11,13 +14,19 @@ namespace spanheap {
 /// time may use it, and it must not outlive its heap. Each call does what the heap's call of that name does.
 template <class Sync>
 class basic_heap_cache {
+    using block = detail::block;
+
 public:
-    explicit basic_heap_cache(basic_heap<Sync>& heap) : heap_(heap), lane_(heap.lanes_.lease_any()) {}
+    explicit basic_heap_cache(basic_heap<Sync>& heap) : heap_(heap), lane_(heap.lanes_.lease_any()) {
+        heap_.cache_count_.fetch_add(1, std::memory_order_relaxed);
+    }
+
     basic_heap_cache(basic_heap_cache&&) noexcept = default;
 
     ~basic_heap_cache() {
         if (lane_) {
             flush();
+            heap_.cache_count_.fetch_sub(1, std::memory_order_relaxed);
         }
     }
 
@@ -29,8 +38,7 @@ public:
         const std::uint64_t last = (size - 1) | mask;
         const bool simple =
             last < detail::largest_class_size && mask < detail::page_size && (alignment & mask) == 0;
-        detail::block taken;
-        if (simple && lane_->cached.try_pop(detail::class_reaching(last), taken)) [[likely]] {
+        if (block taken; simple && lane_->cached.try_pop(detail::class_reaching(last), taken)) [[likely]] {
             return heap_.issue(taken, taken.offset(), size);
         }
         const auto found = find(size, alignment);
@@ -40,7 +48,7 @@ public:
         return heap_.issue(*found, detail::align_up(found->offset(), alignment), size);
     }
 
-    SPANHEAP_INLINE void free(slice_id id) { lane_->cached.push(heap_.ledger_.redeem(id), heap_.pool_); }
+    SPANHEAP_INLINE void free(slice_id id) { keep(heap_.ledger_.redeem(id)); }
 
     void retire(slice_id id, ticket until) { heap_.retire_on(*lane_, id, until, keeper()); }
 
@@ -49,39 +57,129 @@ public:
     void reclaim(ticket completed) {
         heap_.complete(completed);
         heap_.sweep_idle_lanes(keeper());
-        const auto free = heap_.reclaimed_on(*lane_, keeper());
-        lane_->retiring.sweep(heap_.timeline_, free);
-        heap_.timeline_.sweep(free);
+        reclaim_own();
+        heap_.timeline_.sweep(heap_.reclaimed_on(*lane_, keeper()));
     }
 
     /// Hands everything, free or retired, to the heap. Call it before the thread goes idle, or before a trim.
     void flush() {
-        lane_->retiring.sweep(heap_.timeline_, heap_.reclaimed_on(*lane_, keeper()));
+        reclaim_own();
         lane_->retiring.publish(heap_.timeline_);
-        lane_->cached.flush(heap_.pool_);
+        release_free_blocks();
     }
 
 private:
-    auto keeper() {
-        return [this](detail::block freed) { lane_->cached.push(freed, heap_.pool_); };
+    /// So many overflows with no miss between them mark a thread that frees what others allocate.
+    static constexpr std::uint64_t overflows_of_a_consumer = 256;
+    static constexpr std::uint64_t misses_per_review = 256;
+
+    SPANHEAP_INLINE void keep(block freed) {
+        if (!lane_->cached.try_push(freed)) [[unlikely]] {
+            overflow(freed);
+        }
     }
 
-    SPANHEAP_NOINLINE result<detail::block> find(std::uint64_t size, std::uint64_t alignment) {
+    auto keeper() {
+        return [this](block freed) { keep(freed); };
+    }
+
+    void reclaim_own() { lane_->retiring.sweep(heap_.timeline_, heap_.reclaimed_on(*lane_, keeper())); }
+
+    void send_parcel() {
+        if (lane_->outgoing != nullptr) {
+            heap_.depot_.send(*std::exchange(lane_->outgoing, nullptr));
+        }
+    }
+
+    void release_free_blocks() {
+        send_parcel();
+        heap_.drain_depot();
+        lane_->cached.flush(heap_.pool_);
+    }
+
+    [[nodiscard]] std::uint32_t cache_count() const {
+        return heap_.cache_count_.load(std::memory_order_relaxed);
+    }
+
+    [[nodiscard]] std::uint64_t ceiling() const {
+        return detail::cache_ceiling(heap_.pool_.used(), cache_count(), heap_.growth_.budget());
+    }
+
+    SPANHEAP_NOINLINE void overflow(block freed) {
+        const bool only_freeing = ++lane_->overflows > overflows_of_a_consumer;
+        if (!only_freeing || freed.kind() >= detail::class_count || !try_send(freed)) {
+            lane_->cached.spill(freed, only_freeing, ceiling(), heap_.pool_);
+        }
+    }
+
+    /// Puts a block in a parcel for the other caches.
+    bool try_send(block freed) {
+        if (lane_->outgoing == nullptr) {
+            if (cache_count() == 1 || (lane_->outgoing = heap_.depot_.borrow()) == nullptr) {
+                return false;
+            }
+            lane_->outgoing_limit = ceiling() / 8;
+        }
+        if (!lane_->outgoing->add(freed, lane_->outgoing_limit)) {
+            send_parcel();
+        }
+        return true;
+    }
+
+    /// Looks for a block among those that are free but not yet in the pool.
+    bool find_recycled(unsigned kind, block& taken) {
+        if (lane_->cached.try_pop(kind, taken)) {
+            return true;
+        }
+        lane_->overflows = 0;
+        send_parcel();
+        return heap_.depot_.receive(keeper()) && lane_->cached.try_pop(kind, taken);
+    }
+
+    void adapt_to_miss(unsigned kind) {
+        if (++lane_->misses % misses_per_review == 0) {
+            lane_->cached.review(heap_.pool_);
+            lane_->watch.age(heap_.pool_.used());
+        }
+        if (lane_->watch.alarmed(heap_.pool_.used())) {
+            shed();
+        }
+        if (kind < detail::class_count) {
+            // Some way below the ceiling, which moves with the bytes in use.
+            lane_->cached.deepen(kind, ceiling() / 8 * 7);
+        }
+    }
+
+    /// Gives back what takes the heap past its peak, down to this cache's share of the slack.
+    SPANHEAP_NOINLINE void shed() {
+        auto& pool = heap_.pool_;
+        std::uint64_t needed = pool.used();
+        heap_.lanes_.for_each(
+            [&](const auto& each) { needed -= std::min(needed, each.cached.held_bytes()); });
+        const std::uint64_t share = lane_->watch.measure(needed, cache_count()) / cache_count();
+        while (pool.used() > lane_->watch.limit() && lane_->cached.held_bytes() > share) {
+            lane_->cached.make_shallower(pool);
+        }
+        lane_->watch.rearm(pool.used());
+    }
+
+    SPANHEAP_NOINLINE result<block> find(std::uint64_t size, std::uint64_t alignment) {
         const auto wanted = detail::request::check(size, alignment);
         if (!wanted) {
             return wanted.error();
         }
-        lane_->retiring.sweep(heap_.timeline_, heap_.reclaimed_on(*lane_, keeper()));
-        detail::block taken;
-        if (lane_->cached.try_pop(wanted->kind, taken)) {
+        reclaim_own();
+        block taken;
+        if (find_recycled(wanted->kind, taken)) {
             return taken;
         }
+        adapt_to_miss(wanted->kind);
         const auto take = [&] { return lane_->cached.refill(*wanted, taken, heap_.pool_); };
         const auto give_back = [&] {
             reclaim(0);
-            lane_->cached.flush(heap_.pool_);
+            release_free_blocks();
         };
-        if (const auto found = heap_.provide(size, take, give_back); !found) {
+        if (const auto found = heap_.growth_.provide(size, take, give_back); !found) {
             return found.error();
         }
         return taken;

@@ -4,7 +4,9 @@
 #include <spanheap/heap/cache.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace spanheap {
@@ -18,11 +20,10 @@ public:
     basic_frame_arena(const basic_frame_arena&) = delete;
     basic_frame_arena& operator=(const basic_frame_arena&) = delete;
 
-    /// Frees the open frame at once. If the GPU may be using it, call `end_frame` first.
+    /// Retires what is left with the last ticket. If the GPU may use the open frame, call `end_frame` first.
     ~basic_frame_arena() {
-        for (const slice_id id : held_) {
-            cache_.free(id);
-        }
+        end_frame(last_ticket_);
+        cache_.retire(open_, last_ticket_);
     }
 
     /// A region that lasts until its frame's ticket completes. Fails as `heap::allocate` does.
@@ -37,13 +38,14 @@ public:
         return allocate_elsewhere(size, alignment);
     }
 
-    /// Retires all that was allocated since the last call.
+    /// Retires all that was allocated since the last call. The slice that is part used serves the next frame
+    /// too.
     void end_frame(ticket until) {
+        last_ticket_ = std::max(last_ticket_, until);
         for (; !held_.empty(); held_.pop_back()) {
-            cache_.retire(held_.back(), until);
+            cache_.retire(held_.back(), last_ticket_);
         }
-        last_frame_bytes_ = frame_bytes_;
-        frame_bytes_ = next_ = end_ = 0;
+        demand_ = std::max(std::exchange(frame_bytes_, 0), demand_ - demand_ / 64);
     }
 
 private:
@@ -64,21 +66,25 @@ private:
             held_.reserve(2 * held_.size() + 16); // Now, so that a failure loses no slice.
         }
         // Steps follow demand, and are powers of two so that one frame's holes fit the next.
-        const std::uint64_t demand = std::max(frame_bytes_, last_frame_bytes_);
-        const std::uint64_t step = std::clamp(std::bit_floor(demand / 8), smallest_step, largest_step);
+
+        const std::uint64_t step =
+            std::clamp(std::bit_floor(std::max(frame_bytes_, demand_) / 16), smallest_step, largest_step);
         const bool shares = size != 0 && size <= step / 2;
-        auto taken = cache_.allocate(shares ? step : size, alignment);
-        if (!taken && shares) {
+        // The cache is the last resort: its bins would fill with sizes that the next frame does not want.
+        auto taken = cache_.heap().allocate(shares ? step : size, alignment);
+        if (!taken) {
             taken = cache_.allocate(size, alignment);
         }
         if (!taken) {
             return taken.error();
         }
-        held_.push_back(taken->id);
+
         frame_bytes_ += taken->size;
         region found = *taken;
-        if (found.size > size) {
-            open_ = found;
+        if (found.size == size) {
+            held_.push_back(taken->id);
+        } else {
+            held_.push_back(std::exchange(open_, *taken).id);
             next_ = found.offset + size;
             end_ = found.offset + found.size;
             found.size = size;
@@ -88,11 +94,12 @@ private:
 
     std::uint64_t next_ = 0;
     std::uint64_t end_ = 0;
-    region open_;
+    slice open_;
     basic_heap_cache<Sync>& cache_;
     std::vector<slice_id> held_;
     std::uint64_t frame_bytes_ = 0;
-    std::uint64_t last_frame_bytes_ = 0;
+    std::uint64_t demand_ = 0; ///< The bytes of the largest recent frame.
+    ticket last_ticket_ = 0;
 };
 
 using frame_arena = basic_frame_arena<std_sync>;

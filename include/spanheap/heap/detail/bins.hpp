@@ -9,37 +9,81 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace spanheap::detail {
 
-/// A short stack of free blocks for each size class.
+/// A short stack of free blocks for each size class. Capacities follow demand: each miss deepens its bin, as
+/// long as all the bins together, if full, would stay under a ceiling.
 template <class Sync>
 class bins {
 public:
-    static constexpr std::uint32_t depth = 64;
+    [[nodiscard]] std::uint32_t count(unsigned kind) const noexcept { return counts_[kind].get(); }
 
-    [[nodiscard]] std::uint32_t count(unsigned kind) const noexcept { return levels_[kind].count.get(); }
-
+    /// Fails for the kinds outside the classes, as `try_push` does.
     SPANHEAP_INLINE bool try_pop(unsigned kind, block& out) noexcept {
         const std::uint32_t held = count(kind);
         if (held == 0) [[unlikely]] {
             return false;
         }
         out = blocks_[kind][held - 1];
-        levels_[kind].count.set(held - 1);
+        counts_[kind].set(held - 1);
         return true;
     }
 
-    /// Takes a block of any kind. Those outside the classes have a capacity of zero, and go to the pool.
-    SPANHEAP_INLINE void push(block freed, pool<Sync>& shared) {
-        level& bin = levels_[freed.kind()];
-        const std::uint32_t held = bin.count.get();
-        if (held >= bin.capacity) [[unlikely]] {
-            overflow(freed, shared);
-            return;
+    SPANHEAP_INLINE bool try_push(block freed) noexcept {
+        const unsigned kind = freed.kind();
+        const std::uint32_t held = count(kind);
+        if (held >= capacities_[kind]) [[unlikely]] {
+            return false;
         }
-        blocks_[freed.kind()][held] = freed;
-        bin.count.set(held + 1);
+        blocks_[kind][held] = freed;
+        counts_[kind].set(held + 1);
+        return true;
+    }
+
+    [[nodiscard]] std::uint64_t held_bytes() const noexcept {
+        std::uint64_t bytes = 0;
+        for (unsigned kind = 0; kind < class_count; ++kind) {
+            bytes += count(kind) * class_sizes[kind];
+        }
+        return bytes;
+    }
+
+    /// Small blocks are cheap to keep, so their bins deepen in larger steps.
+    void deepen(unsigned kind, std::uint64_t ceiling) noexcept {
+        const std::uint32_t step = kind < slab_class_count ? (slab_class_count - kind + 7) / 8 * 2 : 1;
+        const std::uint32_t added = std::min(step, depth - capacities_[kind]);
+        if (const std::uint64_t bytes = capacity_bytes_ + added * class_sizes[kind]; bytes <= ceiling) {
+            capacities_[kind] += added;
+            capacity_bytes_ = bytes;
+        } else {
+            crowded_ = true;
+        }
+    }
+
+    /// Takes an eighth off the bins that account for most of the bytes.
+    SPANHEAP_NOINLINE void make_shallower(pool<Sync>& shared) {
+        const std::uint64_t negligible = capacity_bytes_ / 128;
+        for (unsigned kind = 0; kind < class_count; ++kind) {
+            if (capacities_[kind] * class_sizes[kind] > negligible) {
+                resize(kind, capacities_[kind] * 7 / 8, shared);
+            }
+        }
+    }
+
+    /// Empties the bins that seem unused since the last review, and makes room for those that could not
+    /// deepen.
+    SPANHEAP_NOINLINE void review(pool<Sync>& shared) {
+        if (std::exchange(crowded_, false)) {
+            make_shallower(shared);
+        }
+        for (unsigned kind = 0; kind < class_count; ++kind) {
+            const block top = count(kind) == 0 ? block{} : blocks_[kind][count(kind) - 1];
+            if (std::exchange(last_tops_[kind], top) == top && top) {
+                resize(kind, 0, shared);
+            }
+        }
     }
 
     /// Takes a block for a request from the pool, and with it some more for the request's empty bin.
@@ -47,61 +91,61 @@ public:
         if (wanted.kind >= slab_class_count) {
             return shared.take(wanted, {&out, 1}) != 0;
         }
-        level& bin = levels_[wanted.kind];
-        bin.capacity = capacity_for(wanted.kind, shared);
-        const std::span batch{blocks_[wanted.kind].data(), bin.capacity / 2 + 1};
+        const std::span batch{blocks_[wanted.kind].data(), capacities_[wanted.kind] + 1};
         const auto taken = static_cast<std::uint32_t>(shared.take(wanted, batch));
         if (taken != 0) {
             out = batch[taken - 1];
-            bin.count.set(taken - 1);
+            counts_[wanted.kind].set(taken - 1);
         }
         return taken != 0;
     }
 
+    /// Disposes of a block that `try_push` refused. Slots go back many at a time, since they may share a
+    /// slab.
+    void spill(block freed, bool more_will_follow, std::uint64_t ceiling, pool<Sync>& shared) {
+        while (capacity_bytes_ > ceiling) {
+            make_shallower(shared);
+        }
+        if (freed.kind() < slab_class_count) {
+            drain(freed.kind(), more_will_follow ? 0 : capacities_[freed.kind()] / 2, shared);
+            if (try_push(freed)) {
+                return;
+            }
+        }
+        shared.release(freed);
+    }
+
     void flush(pool<Sync>& shared) {
         for (unsigned kind = 0; kind < class_count; ++kind) {
-            shrink(kind, 0, shared);
+            resize(kind, 0, shared);
         }
     }
 
 private:
-    struct level {
-        tally<std::uint32_t> count;
-        std::uint32_t capacity = 0;
-    };
+    static constexpr std::uint32_t depth = 64;
 
-    static std::uint32_t capacity_for(unsigned kind, const pool<Sync>& shared) noexcept {
-        const std::uint64_t share = std::clamp<std::uint64_t>(shared.used() / 128, 16 << 10, 16 << 20);
-        return std::min(static_cast<std::uint32_t>(share) / class_sizes[kind], depth);
-    }
-
-    void shrink(unsigned kind, std::uint32_t keep, pool<Sync>& shared) {
+    void drain(unsigned kind, std::uint32_t keep, pool<Sync>& shared) {
         if (const std::uint32_t held = count(kind); held > keep) {
-            levels_[kind].count.set(keep);
+            counts_[kind].set(keep);
             shared.release({&blocks_[kind][keep], held - keep});
         }
     }
 
-    SPANHEAP_NOINLINE void overflow(block freed, pool<Sync>& shared) {
-        const unsigned kind = freed.kind();
-        level& bin = levels_[kind];
-        if (kind < class_count) {
-            bin.capacity = capacity_for(kind, shared);
-            if (count(kind) >= bin.capacity) {
-                shrink(kind, kind < slab_class_count ? bin.capacity / 2 : bin.capacity, shared);
-            }
-        }
-        if (const std::uint32_t held = count(kind); held < bin.capacity) {
-            blocks_[kind][held] = freed;
-            bin.count.set(held + 1);
-        } else {
-            shared.release({&freed, 1});
-        }
+    void resize(unsigned kind, std::uint32_t capacity, pool<Sync>& shared) {
+        capacity_bytes_ += capacity * class_sizes[kind];
+        capacity_bytes_ -= std::exchange(capacities_[kind], capacity) * class_sizes[kind];
+        drain(kind, capacity, shared);
     }
 
-    std::array<level, block::kind_count> levels_;
+    std::array<tally<std::uint32_t>, block::kind_count> counts_;
+    std::array<std::uint32_t, block::kind_count> capacities_{};
     // The odd length spreads the bins over the sets of the CPU's cache.
     std::array<std::array<block, depth + 1>, class_count> blocks_;
+
+    std::uint64_t capacity_bytes_ = 0;
+
+    bool crowded_ = false; ///< A bin wanted to deepen, and the ceiling stopped it.
+    std::array<block, class_count> last_tops_;
 };
 
 } // namespace spanheap::detail

@@ -23,7 +23,7 @@ struct census {
     std::vector<chunk_statistics> chunks;
 
     template <class Sync>
-    census(const pool<Sync>& shared, const lane_list<Sync>& lanes) {
+    census(const pool<Sync>& shared, const lane_list<Sync>& lanes, const depot<Sync>& parcels) {
         const auto entries = shared.entries();
         for (std::uint32_t chunk = 0; chunk < entries.size(); ++chunk) {
             const std::uint64_t size = entries[chunk].size.load();
@@ -37,6 +37,7 @@ struct census {
                 map->walk([&](const extent& each) { count(each); });
             }
         }
+        parcels.for_each([&](block each) { cached[each.kind()] += each ? class_sizes[each.kind()] : 0; });
         lanes.for_each([&](const lane<Sync>& each) {
             for (unsigned kind = 0; kind < block::kind_count; ++kind) {
                 cached[kind] +=

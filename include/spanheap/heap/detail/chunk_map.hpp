@@ -191,15 +191,12 @@ private:
         return static_cast<std::size_t>(first.offset() / page_size);
     }
 
-    /// Lists slots from the highest to the lowest, which a cache hands out first.
+    /// Lists the lowest slot last, where a cache takes from first.
     static std::size_t list_slots(block slab, std::uint64_t slots, std::span<block> out) noexcept {
-        std::size_t count = 0;
-        while (slots != 0) {
-            const auto slot = static_cast<unsigned>(63 - std::countl_zero(slots));
-            out[count++] = slab.sibling(slot);
-            slots ^= std::uint64_t{1} << slot;
+        for (auto next = out.rbegin(); slots != 0; slots &= slots - 1) {
+            *next++ = slab.sibling(static_cast<unsigned>(std::countr_zero(slots)));
         }
-        return count;
+        return out.size();
     }
 
     [[nodiscard]] page_run all_pages() const {
@@ -214,7 +211,8 @@ private:
     std::size_t start_slab(block slab, std::uint32_t slots, std::span<block> out) {
         auto& head = heads_[page_of(slab)];
         head.shape.store({slab.kind(), slots}, std::memory_order_relaxed);
-        const std::uint64_t mine = low_bits(std::min<std::size_t>(slots, out.size()));
+        out = out.first(std::min<std::size_t>(slots, out.size()));
+        const std::uint64_t mine = low_bits(out.size());
         if (mine != low_bits(slots)) {
             head.free_slots.store(low_bits(slots) & ~mine);
             partial_[slab.kind()].raise(page_of(slab), 1);
@@ -229,9 +227,10 @@ private:
         auto& head = heads_[page];
         std::uint64_t seen = head.free_slots.load(std::memory_order_relaxed);
         std::uint64_t rest = 0;
+        std::size_t taken = 0;
         do {
             rest = seen;
-            for (std::size_t taken = 0; taken < out.size() && rest != 0; ++taken) {
+            for (taken = 0; taken < out.size() && rest != 0; ++taken) {
                 rest &= rest - 1;
             }
         } while (seen != 0 && !head.free_slots.compare_exchange_weak(seen, rest));
@@ -244,7 +243,7 @@ private:
             release_slots(slab, seen ^ rest);
             return 0;
         }
-        return list_slots(slab, seen ^ rest, out);
+        return list_slots(slab, seen ^ rest, out.first(taken));
     }
 
     std::uint32_t chunk_;

@@ -32,27 +32,14 @@ public:
         }
     }
 
-    /// Calls `take` until it returns true, adding chunks for `size` bytes or asking for one in between.
-    result<void> provide(std::uint64_t size, auto&& take) {
+    /// Calls `take` until it returns true. In between it adds or asks for a chunk for `size` bytes, and
+    /// before it fails it calls `give_back`.
+    SPANHEAP_INLINE result<void> provide(std::uint64_t size, auto&& take, auto&& give_back) {
         const std::uint64_t round = round_.load();
-        if (take()) {
-            return {};
-        }
-        if (!could_add(size)) {
-            return errc::out_of_memory;
-        }
-        if (!backend_.usable_here()) {
-            return ask(size, round);
-        }
-        const std::lock_guard lock{mutex_};
-        while (!take()) {
-            if (const auto added = add_for_request(size); !added) {
-                return added;
-            }
-        }
-        return {};
+        return take() ? result<void>{} : struggle(size, round, take, give_back);
     }
 
+    [[nodiscard]] std::uint64_t budget() const noexcept { return options_.budget; }
     [[nodiscard]] bool wanted() const { return asked_size() != 0 || low(); }
 
     result<void> serve() {
@@ -61,7 +48,7 @@ public:
         if (const std::uint64_t size = asked_size(); size != 0) {
             if (const auto added = add_for_request(size); !added) {
                 refusal_.store(size | std::uint64_t{static_cast<unsigned char>(added.error())} << size_bits);
-                round_.fetch_add(1);
+                end_round();
                 return added;
             }
         }
@@ -116,7 +103,41 @@ private:
         return spare != 0 && size - std::min(size, spare) <= room();
     }
 
-    /// Each chunk starts a new round, which cancels the requests of threads that had not seen it.
+    SPANHEAP_NOINLINE result<void> struggle(std::uint64_t size, std::uint64_t round, auto& take,
+                                            auto& give_back) {
+        if (!could_add(size)) {
+            give_back();
+            if (take()) {
+                return {};
+            }
+            if (!could_add(size)) {
+                return errc::out_of_memory;
+            }
+        }
+        const result<void> grown = backend_.usable_here() ? add_until(size, take) : ask(size, round);
+        if (grown) {
+            return {};
+        }
+        give_back();
+        return take() ? result<void>{} : grown;
+    }
+
+    result<void> add_until(std::uint64_t size, auto& take) {
+        const std::lock_guard lock{mutex_};
+        while (!take()) {
+            if (const auto added = add_for_request(size); !added) {
+                return added;
+            }
+        }
+        return {};
+    }
+
+    /// Each answer starts a new round, which cancels the requests of threads that had not seen it.
+    void end_round() {
+        asked_.store(0);
+        round_.fetch_add(1);
+    }
+
     errc ask(std::uint64_t size, std::uint64_t round) {
         std::uint64_t refusal = refusal_.load();
         if (refusal != 0 && size >= (refusal & size_mask) && refusal_.compare_exchange_strong(refusal, 0)) {
@@ -164,7 +185,7 @@ private:
         pool_.open(chunk, *memory, size);
         count(size, +1);
         refusal_.store(0);
-        round_.fetch_add(1);
+        end_round();
         return {};
     }
 

@@ -5,9 +5,11 @@
 // sequentially consistent operations, so at least one of them sees the other.
 #pragma once
 
+#include <spanheap/core/config.hpp>
 #include <spanheap/heap/detail/size_classes.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -27,74 +29,91 @@ public:
         return (places + lanes - 1) / lanes;
     }
 
+    /// A word with one lane filled in.
+    [[nodiscard]] static constexpr std::uint64_t in_lane(std::size_t place, unsigned grade) noexcept {
+        return std::uint64_t{grade} << place % lanes * LaneBits;
+    }
+
+    /// Removes the first of a word's candidates, and returns its place.
+    [[nodiscard]] static constexpr std::size_t pop(std::size_t word, std::uint64_t& candidates) noexcept {
+        const auto bit = static_cast<unsigned>(std::countr_zero(candidates));
+        candidates &= candidates - 1;
+        return word * lanes + bit / LaneBits;
+    }
+
     explicit hint_row(std::size_t places) : words_(words_for(places)) {}
 
     [[nodiscard]] unsigned grade(std::size_t place) const {
         return lane(words_[place / lanes].load(), place);
     }
 
-    void raise(std::size_t place, unsigned grade) {
-        auto& word = words_[place / lanes];
-        std::uint64_t seen = word.load();
-        while (lane(seen, place) < grade &&
-               !word.compare_exchange_weak(seen, with_lane(seen, place, grade))) {
+    /// The lanes of one word that are graded `need` or more, for `pop`.
+    [[nodiscard]] std::uint64_t candidates(std::size_t word, unsigned need) const {
+        const std::uint64_t grades = words_[word].load();
+        return LaneBits == 1 ? grades : at_least(grades, need * ones);
+    }
+
+    /// The highest grade in one word.
+    [[nodiscard]] unsigned best(std::size_t word) const {
+        std::uint64_t grades = words_[word].load();
+        if constexpr (LaneBits == 1) {
+            return grades != 0;
+        } else {
+            grades = lanewise_max(grades, grades >> 32);
+            grades = lanewise_max(grades, grades >> 16);
+            return lane(lanewise_max(grades, grades >> 8), 0);
+        }
+    }
+
+    SPANHEAP_INLINE void raise(std::size_t place, unsigned grade) {
+        if (this->grade(place) < grade) {
+            raise_word(place / lanes, in_lane(place, grade));
+        }
+    }
+
+    SPANHEAP_INLINE void raise_word(std::size_t word, std::uint64_t grades) {
+        std::uint64_t seen = words_[word].load();
+        while (lanewise_max(seen, grades) != seen &&
+               !words_[word].compare_exchange_weak(seen, lanewise_max(seen, grades))) {
+        }
+    }
+
+    /// Zeroes the hints of the places [first, end), which the caller knows that nobody else can improve.
+    void clear(std::size_t first, std::size_t end) {
+        for (; first < end; first = first / lanes * lanes + lanes) {
+            words_[first / lanes].fetch_and(
+                ~(low_bits(std::min(end - first, lanes) * LaneBits) << first % lanes * LaneBits));
         }
     }
 
     /// Lowers a hint to `measure()`. Returns the grade that it then had to restore, or 0.
-    unsigned settle(std::size_t place, auto&& measure) {
+    SPANHEAP_INLINE unsigned settle(std::size_t place, auto&& measure) {
         auto& word = words_[place / lanes];
         std::uint64_t seen = word.load();
+        const unsigned hinted = lane(seen, place);
         const unsigned before = measure();
-        if (lane(seen, place) <= before ||
-            !word.compare_exchange_strong(seen, with_lane(seen, place, before))) {
+        if (hinted <= before || !word.compare_exchange_strong(seen, seen - in_lane(place, hinted - before))) {
             return 0;
         }
         const unsigned after = measure();
-        if (after <= before) {
+        if (after <= before) [[likely]] {
             return 0;
         }
         raise(place, after);
         return after;
     }
 
-    /// Calls `visit` on each place of one word that is graded `need` or more, until it returns true.
-    bool any_in_word(std::size_t word, unsigned need, auto&& visit) const {
-        std::uint64_t found = words_[word].load();
-        if constexpr (LaneBits == 8) {
-            found = ((found | high_bits) - need * ones) & high_bits;
-        }
-        for (; found != 0; found &= found - 1) {
-            if (visit(word * lanes + static_cast<unsigned>(std::countr_zero(found)) / LaneBits)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /// The same, for the words that hold the first `places` places.
-    bool any(std::size_t places, unsigned need, auto&& visit) const {
+    /// Calls `attempt` on each place graded `need` or more, in the words that hold the first `places`, until
+    /// it returns true.
+    SPANHEAP_INLINE bool any(std::size_t places, unsigned need, auto&& attempt) const {
         for (std::size_t word = 0; word < words_for(places); ++word) {
-            if (any_in_word(word, need, visit)) {
-                return true;
+            for (std::uint64_t found = candidates(word, need); found != 0;) {
+                if (attempt(pop(word, found))) {
+                    return true;
+                }
             }
         }
         return false;
-    }
-
-    /// The highest grade in one word.
-    [[nodiscard]] unsigned best_in_word(std::size_t word) const {
-        std::uint64_t grades = words_[word].load();
-        if constexpr (LaneBits == 1) {
-            return grades != 0;
-        } else {
-            for (const unsigned shift : {32U, 16U, 8U}) {
-                const std::uint64_t other = grades >> shift;
-                const std::uint64_t keep = ((((grades | high_bits) - other) & high_bits) >> 7) * 0xFF;
-                grades = (grades & keep) | (other & ~keep);
-            }
-            return grades & 0xFFU;
-        }
     }
 
 private:
@@ -105,8 +124,14 @@ private:
         return static_cast<unsigned>((word >> place % lanes * LaneBits) & low_bits(LaneBits));
     }
 
-    static constexpr std::uint64_t with_lane(std::uint64_t word, std::size_t place, unsigned grade) noexcept {
-        return word ^ std::uint64_t{lane(word, place) ^ grade} << place % lanes * LaneBits;
+    /// The high bit of each byte of `left` that is at least that byte of `right`.
+    static constexpr std::uint64_t at_least(std::uint64_t left, std::uint64_t right) noexcept {
+        return ((left | high_bits) - right) & high_bits;
+    }
+
+    static constexpr std::uint64_t lanewise_max(std::uint64_t left, std::uint64_t right) noexcept {
+        const std::uint64_t keep_left = LaneBits == 1 ? left : (at_least(left, right) >> 7) * 0xFF;
+        return (left & keep_left) | (right & ~keep_left);
     }
 
     std::vector<typename Sync::template atomic<std::uint64_t>> words_;
@@ -127,9 +152,6 @@ public:
         } while (places > 1);
     }
 
-    /// No place has a higher grade.
-    [[nodiscard]] unsigned best() const { return rows_.back().best_in_word(0); }
-
     /// The highest need for which a search would come to this place.
     [[nodiscard]] unsigned grade(std::size_t place) const {
         unsigned lowest = summary_.grade(summary_place_);
@@ -142,19 +164,53 @@ public:
 
     void raise(std::size_t place, unsigned grade) { raise_from(0, place, grade); }
 
-    /// Calls `attempt` on each place that is graded `need` or more, in order, until it returns true.
-    /// Hints that disappoint are lowered to `measure(place)`.
-    bool search(unsigned need, auto&& attempt, auto&& measure) {
-        if (search_word(rows_.size() - 1, 0, need, attempt, measure)) {
-            return true;
+    /// Raises each of the places [first, end) to `grade_at(place)`, which must not rise along the way.
+    SPANHEAP_INLINE void raise(std::size_t first, std::size_t end, auto&& grade_at) {
+        while (first < end) {
+            const std::size_t word = first / row::lanes;
+            const unsigned best = grade_at(first);
+            std::uint64_t grades = 0;
+            for (; first < std::min(end, (word + 1) * row::lanes); ++first) {
+                grades |= row::in_lane(first, grade_at(first));
+            }
+            rows_.front().raise_word(word, grades);
+            raise_from(1, word, best);
         }
-        summary_.settle(summary_place_, [&] { return best(); });
+    }
+
+    void clear(std::size_t first, std::size_t end) { rows_.front().clear(first, end); }
+
+    /// Calls `attempt` on each place that is graded `need` or more, in order, until it returns true.
+    /// Hints that disappoint are lowered, to `measure(place)` in the first row.
+    SPANHEAP_INLINE bool search(unsigned need, auto&& attempt, auto&& measure) {
+        const std::size_t top = rows_.size() - 1;
+        std::array<std::uint64_t, max_rows> untried;
+        std::size_t level = top;
+        std::size_t word = 0;
+        untried[top] = rows_[top].candidates(0, need);
+        while (level != top || untried[top] != 0) {
+            if (untried[level] == 0) {
+                const row& below = rows_[level++];
+                settle(level, word, [&] { return below.best(word); });
+                word /= row::lanes;
+            } else if (level != 0) {
+                word = row::pop(word, untried[level--]);
+                untried[level] = rows_[level].candidates(word, need);
+            } else if (const std::size_t place = row::pop(word, untried[0]); attempt(place)) {
+                return true;
+            } else {
+                settle(0, place, [&] { return measure(place); });
+            }
+        }
+        summary_.settle(summary_place_, [&] { return rows_[top].best(0); });
         return false;
     }
 
 private:
+    static constexpr std::size_t max_rows = 8;
+
     // Goes all the way up even if a row is high enough: the thread that raised that row may have stopped.
-    void raise_from(std::size_t level, std::size_t place, unsigned grade) {
+    SPANHEAP_INLINE void raise_from(std::size_t level, std::size_t place, unsigned grade) {
         for (row& each : std::span{rows_}.subspan(level)) {
             each.raise(place, grade);
             place /= row::lanes;
@@ -162,19 +218,15 @@ private:
         summary_.raise(summary_place_, grade);
     }
 
-    bool search_word(std::size_t level, std::size_t word, unsigned need, auto& attempt, auto& measure) {
-        return rows_[level].any_in_word(word, need, [&](std::size_t place) {
-            if (level == 0 ? attempt(place) : search_word(level - 1, place, need, attempt, measure)) {
-                return true;
-            }
-            const auto truth = [&] {
-                return level == 0 ? measure(place) : rows_[level - 1].best_in_word(place);
-            };
-            if (const unsigned restored = rows_[level].settle(place, truth); restored != 0) {
-                raise_from(level + 1, word, restored);
-            }
-            return false;
-        });
+    // While a hint was wrongly low, another search may have lowered those above it.
+    SPANHEAP_INLINE void settle(std::size_t level, std::size_t place, auto&& measure) {
+        if (const unsigned restored = rows_[level].settle(place, measure); restored != 0) {
+            restore(level + 1, place / row::lanes, restored);
+        }
+    }
+
+    SPANHEAP_NOINLINE void restore(std::size_t level, std::size_t place, unsigned grade) {
+        raise_from(level, place, grade);
     }
 
     std::vector<row> rows_;

@@ -1,7 +1,9 @@
 // The state that belongs to one thread at a time.
 #pragma once
 
+#include <spanheap/heap/detail/allowance.hpp>
 #include <spanheap/heap/detail/bins.hpp>
+#include <spanheap/heap/detail/depot.hpp>
 #include <spanheap/heap/detail/retirement.hpp>
 #include <spanheap/heap/detail/stack.hpp>
 #include <spanheap/heap/detail/tally.hpp>
@@ -18,6 +20,11 @@ namespace spanheap::detail {
 template <class Sync>
 struct alignas(cache_line) lane {
     bins<Sync> cached;
+    peak_watch watch;
+    std::uint64_t misses = 0;
+    std::uint64_t overflows = 0; ///< Since the last miss.
+    typename depot<Sync>::parcel* outgoing = nullptr;
+    std::uint64_t outgoing_limit = 0;
     retire_queue<Sync> retiring;
     /// For each kind, the bytes retired here less those reclaimed here. The sum over all lanes is what waits.
     std::array<tally<std::uint64_t>, block::kind_count> retired_bytes;

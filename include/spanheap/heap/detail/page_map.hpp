@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanheap/heap/detail/hints.hpp>
+#include <spanheap/heap/detail/recent_holes.hpp>
 #include <spanheap/heap/detail/size_classes.hpp>
 
 #include <algorithm>
@@ -30,7 +31,7 @@ struct page_run {
     [[nodiscard]] constexpr std::uint64_t bytes() const noexcept { return count() * page_size; }
 };
 
-/// A lock-free first-fit allocator of page runs: one bit a page, set while it is free, so neighbours merge by
+/// A lock-free allocator of page runs: one bit a page, set while it is free, so neighbours merge by
 /// themselves. Each word's hint grades the longest free run that can start in it. All pages start taken.
 template <class Sync>
 class page_map {
@@ -45,31 +46,13 @@ public:
     page_map(std::size_t pages, summary& chunks, std::uint32_t chunk)
         : words_(pages / 64 + 1), hints_(words_.size(), chunks, chunk) {}
 
-    /// Takes the lowest pages that hold `size` bytes at a multiple of `alignment`, ending by byte `limit`.
+    /// Takes pages that hold `size` bytes at a multiple of `alignment`, ending by byte `limit`.
     std::optional<page_run> claim(std::uint64_t size, std::uint64_t alignment, std::uint64_t limit) {
         page_run run;
-        std::size_t hopeless = 0; // No run that starts before this page is long enough.
-        const auto attempt = [&](std::size_t word) {
-            for (std::uint64_t bits = words_[word].load(); bits != 0;) {
-                const std::uint64_t offset = align_up((word * 64 + lowest(bits)) * page_size, alignment);
-                if (offset + size > limit) {
-                    return false;
-                }
-                run = page_run::covering(offset, size);
-                const std::size_t found = run.first < hopeless ? 0 : free_from(run.first, run.count());
-                if (found < run.count()) {
-                    hopeless = std::max(hopeless, run.first + found);
-                    bits = without_lowest_run(bits);
-                } else if (take(run)) {
-                    return true;
-                } else {
-                    bits = words_[word].load();
-                }
-            }
-            return false;
-        };
-        const auto measure = [&](std::size_t word) { return true_grade(word); };
-        return hints_.search(grade_of(pages_for(size)), attempt, measure) ? std::optional{run} : std::nullopt;
+        const bool any_page_will_do = std::has_single_bit(alignment) && alignment <= page_size;
+        const bool taken =
+            (any_page_will_do && claim_snug(size, limit, run)) || claim_first(size, alignment, limit, run);
+        return taken ? std::optional{run} : std::nullopt;
     }
 
     /// Takes all of these pages or none. Words go in rising order, so of two rivals one always wins.
@@ -95,10 +78,12 @@ public:
         for (std::size_t page = run.first; page < run.end; page = next_word(page)) {
             words_[page / 64].fetch_or(mask_of(page, run.end));
         }
-        const std::size_t merged_end = run.end + free_from(run.end, top_grade_pages);
-        for (std::size_t page = run.first - free_before(run.first); page < run.end; page = next_word(page)) {
-            hints_.raise(page / 64, grade_of(merged_end - page));
-        }
+        const page_run merged{run.first - free_before(run.first),
+                              run.end + free_from(run.end, top_grade_pages)};
+        hints_.raise(merged.first / 64, (run.end + 63) / 64, [&](std::size_t word) {
+            return grade_of(merged.end - std::max(merged.first, word * 64));
+        });
+        holes_.note(merged.first, merged.count());
     }
 
     /// How many pages are free from `page` on, counted until there are `enough`.
@@ -138,6 +123,48 @@ private:
         return low_bits(std::min<std::size_t>(end - page, 64)) << page % 64;
     }
 
+    bool claim_snug(std::uint64_t size, std::uint64_t limit, page_run& run) {
+        return holes_.any(page_run::covering(0, size).count(), [&](std::size_t first, unsigned group) {
+            const std::size_t found = free_from(first, recent_holes::too_long);
+            run = page_run::covering(first * page_size, size);
+            if (found < run.count() || recent_holes::group_of(found) != group || free_before(first) != 0 ||
+                run.offset() + size > limit || !take(run)) {
+                return false;
+            }
+            holes_.note(run.end, found - run.count());
+            return true;
+        });
+    }
+
+    bool claim_first(std::uint64_t size, std::uint64_t alignment, std::uint64_t limit, page_run& run) {
+        std::size_t hopeless = 0; // No run that starts before this page is long enough.
+        const auto attempt = [&](std::size_t word) {
+            for (std::uint64_t bits = words_[word].load(); bits != 0;) {
+                const std::uint64_t offset = align_up((word * 64 + lowest(bits)) * page_size, alignment);
+                if (offset + size > limit) {
+                    return false;
+                }
+                run = page_run::covering(offset, size);
+                const std::size_t found =
+                    run.first < hopeless ? 0 : free_from(run.first, run.count() + recent_holes::too_long);
+                if (found < run.count()) {
+                    hopeless = std::max(hopeless, run.first + found);
+                    bits = without_lowest_run(bits);
+                } else if (take(run)) {
+                    hints_.clear((run.first + 63) / 64,
+                                 run.end / 64); // The next search would stumble over each.
+                    holes_.note(run.end, found - run.count());
+                    return true;
+                } else {
+                    bits = words_[word].load();
+                }
+            }
+            return false;
+        };
+        return hints_.search(grade_of(pages_for(size)), attempt,
+                             [&](std::size_t word) { return true_grade(word); });
+    }
+
     [[nodiscard]] std::size_t free_before(std::size_t page) const {
         std::size_t first = page;
         while (first != 0 && page - first < top_grade_pages) {
@@ -161,6 +188,7 @@ private:
 
     std::vector<typename Sync::template atomic<std::uint64_t>> words_;
     hint_tree<Sync, 8> hints_;
+    recent_holes holes_;
 };
 
 } // namespace spanheap::detail

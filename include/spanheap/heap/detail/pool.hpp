@@ -82,22 +82,29 @@ public:
                           out);
     }
 
-    /// Neighbours in the list that share a slab go back in one step.
+    void release(block freed) {
+        if (freed.kind() < slab_class_count) {
+            map_of(freed.chunk()).release_slots(freed.first_sibling(), std::uint64_t{1} << freed.slot());
+        } else if (freed.kind() == block::dedicated) {
+            entries_[freed.chunk()].idle.store(size_of(freed), std::memory_order_release);
+        } else if (freed) {
+            map_of(freed.chunk()).release_pages(freed.offset(), size_of(freed));
+        }
+    }
+
+    /// Releases blocks of size classes. Neighbours in the list that share a slab go back in one step.
     void release(std::span<const block> blocks) {
         for (auto next = blocks.begin(); next != blocks.end();) {
-            const block each = *next++;
-            if (each.kind() < slab_class_count) {
-                const block slab = each.first_sibling();
-                std::uint64_t slots = std::uint64_t{1} << each.slot();
-                for (; next != blocks.end() && *next == slab.sibling(next->slot()); ++next) {
-                    slots |= std::uint64_t{1} << next->slot();
-                }
-                map_of(each.chunk()).release_slots(slab, slots);
-            } else if (each.kind() == block::dedicated) {
-                entries_[each.chunk()].idle.store(size_of(each), std::memory_order_release);
-            } else if (each) {
-                map_of(each.chunk()).release_pages(each.offset(), size_of(each));
+            if (next->kind() >= slab_class_count) {
+                release(*next++);
+                continue;
             }
+            const block slab = next->first_sibling();
+            std::uint64_t slots = 0;
+            for (; next != blocks.end() && *next == slab.sibling(next->slot()); ++next) {
+                slots |= std::uint64_t{1} << next->slot();
+            }
+            map_of(slab.chunk()).release_slots(slab, slots);
         }
     }
 
@@ -156,12 +163,16 @@ private:
         return *entries_[chunk].map.load(std::memory_order_acquire);
     }
 
-    /// Slabs grow with the heap: small ones waste little, and large ones are made and dissolved less often.
-    [[nodiscard]] std::uint64_t slab_size(unsigned kind) const {
+    /// Slabs grow with the heap and with the batch that is wanted: small ones waste little, and large ones
+    /// are
+    /// made and dissolved less often. The count of slots is a power of two, enough to fill whole pages.
+    [[nodiscard]] std::uint64_t slab_size(unsigned kind, std::size_t wanted) const {
         const std::uint32_t size = class_sizes[kind];
         const int exact_shift =
             std::countr_zero(page_size) - std::countr_zero(size | std::uint32_t{page_size});
-        const auto target = static_cast<std::uint32_t>(std::min<std::uint64_t>(used() / 512, 256 << 10));
+        const std::uint64_t scale = std::min<std::uint64_t>(used(), 128 << 20);
+        const auto target =
+            static_cast<std::uint32_t>(std::clamp<std::uint64_t>(wanted * size, scale / 512, scale / 128));
         const int target_shift = std::countl_zero(size) - std::countl_zero(target);
         return std::uint64_t{size} << std::clamp(target_shift, exact_shift, 6);
     }
@@ -174,7 +185,7 @@ private:
         summary_.free_slots[kind].any(entries().size(), 1, [&](std::size_t chunk) {
             return (count = map_of(chunk).take_slots(kind, out)) != 0;
         });
-        return count != 0 ? count : take_pages(kind, slab_size(kind), page_size, out);
+        return count != 0 ? count : take_pages(kind, slab_size(kind, out.size()), page_size, out);
     }
 
     std::size_t take_pages(unsigned kind, std::uint64_t size, std::uint64_t alignment, std::span<block> out) {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <vector>
@@ -125,8 +126,13 @@ public:
         }
     }
 
-    void add(block retired, ticket until) { open_->add(retired, until); }
-    [[nodiscard]] bool full() const { return open_->full(); }
+    void add(block retired, std::uint64_t size, ticket until) {
+        open_bytes_ = (open_->empty() ? 0 : open_bytes_) + size;
+        open_->add(retired, until);
+    }
+
+    /// Whether the open batch is full, or has taken in this many bytes.
+    [[nodiscard]] bool holds(std::uint64_t bytes) const { return open_->full() || open_bytes_ >= bytes; }
 
     void publish(timeline<Sync>& line) {
         if (open_ != nullptr && !open_->empty()) {
@@ -156,6 +162,7 @@ private:
     }
 
     batch* open_ = nullptr;
+    std::uint64_t open_bytes_ = 0;
     batch* spares_ = nullptr;
     std::vector<std::unique_ptr<batch>> owned_;
     stack<Sync, batch> returned_;

@@ -1,11 +1,11 @@
-// A number that one thread keeps and any thread may look at.
+// A value that any thread may look at, and none may rely on.
 #pragma once
 
 #include <atomic>
 
 namespace spanheap::detail {
 
-/// Costs what a plain variable does. Other threads read it for statistics only, so it orders nothing.
+/// Costs what a plain variable does, and orders nothing: to other threads it is a statistic or a suggestion.
 template <class T>
 class tally {
 public:
@@ -15,7 +15,7 @@ public:
     void subtract(T amount) noexcept { set(get() - amount); }
 
 private:
-    std::atomic<T> value_{0};
+    std::atomic<T> value_{T{}};
 };
 
 } // namespace spanheap::detail
