@@ -10,6 +10,26 @@ target_include_directories(doom_wad PUBLIC .)
 target_link_libraries(doom_wad PUBLIC spanheap::spanheap)
 doom_portable(doom_wad)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/game/CMakeLists.txt)
-  add_subdirectory(game)
-endif()
+add_subdirectory(game)
+
+# Everything between the game and app/platform.hpp.
+add_library(doom_shell STATIC
+  app/assets.cpp app/controls.cpp app/display.cpp app/main_loop.cpp app/options.cpp app/viewport.cpp
+  audio/music.cpp audio/sample.cpp audio/soundscape.cpp
+  hud/canvas.cpp hud/face.cpp hud/interludes.cpp hud/menu.cpp hud/status_bar.cpp)
+target_link_libraries(doom_shell PUBLIC doom_game)
+doom_portable(doom_shell)
+
+# What a desktop adds that needs no window.
+find_package(ZLIB REQUIRED)
+add_library(doom_tools STATIC app/capture.cpp app/search.cpp app/views.cpp)
+target_link_libraries(doom_tools PUBLIC doom_shell PRIVATE ZLIB::ZLIB)
+
+pkg_check_modules(sdl2_mixer REQUIRED IMPORTED_TARGET SDL2_mixer)
+add_executable(doom app/desktop.cpp app/main.cpp audio/sdl_speaker.cpp)
+target_link_libraries(doom PRIVATE doom_tools gl_backend PkgConfig::sdl2_mixer)
+
+# Most of a small file's compile time goes to headers, so each target is one unit. The renderer is slow to
+# compile, and stands apart.
+set_target_properties(doom_wad doom_shell doom_tools doom PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(app/viewport.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

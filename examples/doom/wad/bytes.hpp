@@ -1,8 +1,9 @@
-// Reading little-endian records from untrusted bytes.
+// Reading little-endian records from untrusted bytes, and writing numbers in either order.
 #pragma once
 
 #include "wad/name.hpp"
 
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -15,6 +16,27 @@ using byte_view = std::span<const std::uint8_t>;
 
 [[nodiscard]] inline std::string_view as_text(byte_view data) noexcept {
     return {reinterpret_cast<const char*>(data.data()), data.size()};
+}
+
+inline void append(bytes& out, byte_view data) {
+    out.insert(out.end(), data.begin(), data.end());
+}
+
+inline void append(bytes& out, std::string_view text) {
+    append(out, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+}
+
+/// Appends the low `size` bytes of `value`, the lowest first.
+inline void append_little(bytes& out, std::integral auto value, int size) {
+    for (int i = 0; i < size; ++i) {
+        out.push_back(static_cast<std::uint8_t>(static_cast<std::uint32_t>(value) >> 8 * i));
+    }
+}
+
+/// The same with the highest first.
+inline void append_big(bytes& out, std::integral auto value, int size) {
+    append_little(out, value, size);
+    std::reverse(out.end() - size, out.end());
 }
 
 /// A cursor that never leaves its bytes. A read past the end gives zero or nothing, and sets `overran`, so

@@ -1,6 +1,8 @@
 // TEXTURE1, TEXTURE2 and PNAMES, and the names of flats and sprites.
 #include "wad/catalog.hpp"
 
+#include <map>
+
 namespace doom {
 namespace {
 
@@ -36,6 +38,23 @@ result<std::vector<patch_name>> read_patch_names(const archive& wads, std::uint3
         patch.lump = wads.find(patch.name);
     }
     return names;
+}
+
+/// The last TEXTURE1 and TEXTURE2 of each file, from the last file to the first.
+std::vector<lump_index> texture_lists(const archive& wads) {
+    std::map<std::pair<std::int64_t, bool>, lump_index> ordered;
+    for (lump_index i = 0; const lump& entry : wads.lumps()) {
+        if (entry.name == "TEXTURE1" || entry.name == "TEXTURE2") {
+            ordered[{-std::int64_t{entry.file}, entry.name == "TEXTURE2"}] = i;
+        }
+        ++i;
+    }
+    std::vector<lump_index> lists;
+    lists.reserve(ordered.size());
+    for (const auto& [order, index] : ordered) {
+        lists.push_back(index);
+    }
+    return lists;
 }
 
 result<texture_definition> read_texture(byte_reader in, std::span<const patch_name> patches,
@@ -97,25 +116,11 @@ void add_pose(std::vector<scene::sprite_frame>& frames, std::string_view pose, s
 } // namespace
 
 result<catalog> catalog::load(const archive& wads) {
-    // The newest lists come first and win. Older ones only add what those left out.
-    std::vector<lump_index> lists;
-    const std::span<const lump> lumps = wads.lumps();
-    for (const lump_name name : {"TEXTURE1", "TEXTURE2"}) {
-        std::optional<std::uint32_t> seen_file;
-        for (auto i = static_cast<lump_index>(lumps.size()); i-- > 0;) {
-            if (lumps[i].name == name && lumps[i].file != seen_file) {
-                lists.push_back(i);
-                seen_file = lumps[i].file;
-            }
-        }
-    }
-    std::stable_sort(lists.begin(), lists.end(),
-                     [&](lump_index a, lump_index b) { return lumps[a].file > lumps[b].file; });
-
-    // Id 0 means no texture. Doom spends it on the first one of TEXTURE1, which can then never be shown.
+    // The newest lists come first and win. Older ones only add what those left out. Id 0 means no texture.
+    // Doom spends it on the first one of TEXTURE1, which can then never be shown.
     catalog names;
-    for (const lump_index list : lists) {
-        if (names.textures_.empty() && lumps[list].name != "TEXTURE1") {
+    for (const lump_index list : texture_lists(wads)) {
+        if (names.textures_.empty() && wads.lumps()[list].name != "TEXTURE1") {
             names.textures_.emplace_back();
         }
         if (const auto added = names.add_textures(wads, list); !added) {

@@ -35,4 +35,16 @@ error fail(const char* pattern, ...) {
     return failure;
 }
 
+void warn(const std::string& message) {
+    std::fprintf(stderr, "doom: warning: %s\n", message.c_str());
+}
+
+void warn_of_all(std::span<const std::string> messages) {
+    const std::size_t shown = std::min<std::size_t>(messages.size(), 20);
+    std::for_each_n(messages.begin(), shown, warn);
+    if (shown < messages.size()) {
+        warn(format("and %zu more", messages.size() - shown));
+    }
+}
+
 } // namespace doom

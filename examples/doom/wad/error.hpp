@@ -3,6 +3,7 @@
 
 #include <spanheap/core/result.hpp>
 
+#include <span>
 #include <string>
 
 namespace doom {
@@ -19,5 +20,10 @@ using result = spanheap::result<Value, error>;
 
 /// An error whose message is formatted as by printf.
 [[nodiscard, gnu::cold, gnu::format(printf, 1, 2)]] error fail(const char* pattern, ...);
+
+/// Tells the user, on standard error, of a fault that does not stop the game.
+void warn(const std::string& message);
+/// The same for the first few, and then the count of the rest.
+void warn_of_all(std::span<const std::string> messages);
 
 } // namespace doom

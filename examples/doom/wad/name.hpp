@@ -1,6 +1,8 @@
 // The names of lumps, textures and flats.
 #pragma once
 
+#include "wad/text.hpp"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -11,10 +13,6 @@
 #include <unordered_map>
 
 namespace doom {
-
-[[nodiscard]] constexpr char to_upper(char c) noexcept {
-    return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-}
 
 /// Up to eight characters, held in upper case, so that letter case never matters.
 class lump_name {

@@ -94,14 +94,15 @@ void append_composite(bytes& texels, std::span<const layer> layers, int height) 
 }
 
 /// A run of texels by position, which stays true while their array grows.
-struct extent {
+struct placed_run {
     int top = 0;
     std::size_t start = 0;
     std::size_t length = 0;
 };
 
 /// Appends the opaque runs of a composite whose texels begin at `start`.
-void append_runs(std::vector<extent>& runs, std::size_t start, std::span<const layer> layers, int height) {
+void append_runs(std::vector<placed_run>& runs, std::size_t start, std::span<const layer> layers,
+                 int height) {
     bytes opaque(static_cast<std::size_t>(height));
     paint_layers(layers, height,
                  [&](std::size_t row, byte_view run) { std::fill_n(&opaque[row], run.size(), 1); });
@@ -164,7 +165,7 @@ result<picture> compose_masked(const archive& wads, const texture_definition& te
     }
     picture masked;
     masked.view.height = texture.height;
-    std::vector<extent> runs;
+    std::vector<placed_run> runs;
     for (int x = 0; x < stack->width(); ++x) {
         const std::span<const layer> layers = stack->column(x);
         if (layers.size() == 1 && !layers[0].tall) {
@@ -180,7 +181,7 @@ result<picture> compose_masked(const archive& wads, const texture_definition& te
     }
     masked.texels.shrink_to_fit();
     masked.posts.reserve(runs.size());
-    for (const extent& run : runs) {
+    for (const placed_run& run : runs) {
         masked.posts.push_back({run.top, {&masked.texels[run.start], run.length}});
     }
     masked.seal();

@@ -1,0 +1,54 @@
+// Runs the title, games and demos at 35 tics a second, or as fast as it can, on any platform.
+#pragma once
+
+#include "app/assets.hpp"
+#include "app/display.hpp"
+
+#include <functional>
+
+namespace doom {
+
+/// A tic of the game that has been run and drawn, before any message or menu goes on top.
+struct finished_tic {
+    /// From 1.
+    int number = 0;
+    const game& played;
+    /// Empty if nothing is drawn.
+    screen frame;
+    level_picture level;
+    std::size_t palette_number = 0;
+    int fuzz_phase = 0;
+};
+
+/// What to run: a demo; or else a game from its start; or else the title.
+struct schedule {
+    std::optional<demo> playback;
+    bool starts_game = false;
+    /// For that game, and without the level and skill for those that the menu starts.
+    settings rules;
+    /// If set, the first game's commands are added to it, even when the run fails.
+    demo* recording = nullptr;
+    std::optional<int> last_tic;
+
+    /// At 35 tics a second.
+    bool paced = true;
+    bool draws = true;
+    bool music = true;
+    view_settings view;
+    /// If set, every tic is drawn and handed to it, however late the game is. An error ends the run.
+    std::function<result<>(const finished_tic&)> observer;
+};
+
+struct run_summary {
+    int tics = 0;
+    /// From the moment that the first level was loaded.
+    std::int64_t microseconds = 0;
+};
+
+/// Until the demo ends, `last_tic` is reached or the player quits.
+[[nodiscard]] result<run_summary> run_main_loop(platform& machine, assets& content, const schedule& plan);
+
+/// The line that `-timedemo` ends with.
+[[nodiscard]] std::string timing_report(run_summary run);
+
+} // namespace doom

@@ -1,0 +1,237 @@
+// The flags, as one table for both parsing and help.
+#include "app/options.hpp"
+
+namespace doom {
+namespace {
+
+using values = std::span<const char* const>;
+
+template <bool options::* Member, bool Value = true>
+result<> set(options& chosen, values /*none*/) {
+    chosen.*Member = Value;
+    return {};
+}
+
+template <bool settings::* Member>
+result<> set_rule(options& chosen, values /*none*/) {
+    chosen.rules.*Member = true;
+    return {};
+}
+
+template <std::string options::* Member>
+result<> set_text(options& chosen, values given) {
+    chosen.*Member = given[0];
+    return {};
+}
+
+result<> add_pwads(options& chosen, values given) {
+    chosen.pwads.insert(chosen.pwads.end(), given.begin(), given.end());
+    return {};
+}
+
+result<> set_warp(options& chosen, values given) {
+    chosen.starts_game = true;
+    chosen.warp.clear();
+    for (const char* text : given) {
+        const auto number = number_in(text, 1, 99);
+        if (!number) {
+            return fail("%s is not the number of an episode or a map", text);
+        }
+        chosen.warp.push_back(*number);
+    }
+    return {};
+}
+
+result<> set_skill(options& chosen, values given) {
+    const auto number = number_in(given[0], 1, 5);
+    if (!number) {
+        return fail("%s is not from 1 to 5", given[0]);
+    }
+    chosen.starts_game = true;
+    chosen.rules.difficulty = static_cast<skill>(*number - 1);
+    return {};
+}
+
+template <bool Timed>
+result<> set_demo(options& chosen, values given) {
+    chosen.demo = given[0];
+    chosen.times_demo = Timed;
+    return {};
+}
+
+result<> set_record(options& chosen, values given) {
+    const std::string_view path = given[0];
+    const bool has_suffix = path.size() > 4 && same_word(path.substr(path.size() - 4), ".lmp");
+    chosen.record = std::string{path} + (has_suffix ? "" : ".lmp");
+    chosen.starts_game = true;
+    return {};
+}
+
+result<> set_shot(options& chosen, values given) {
+    const auto number = number_in(given[0], 1, INT32_MAX);
+    if (!number) {
+        return fail("%s is not a tic or a view; they count from 1", given[0]);
+    }
+    chosen.shot = {*number, given[1]};
+    return {};
+}
+
+result<> set_geometry(options& chosen, values given) {
+    constexpr extent low = options::smallest_frame;
+    constexpr extent high = scene::largest_frame;
+    const std::string_view text = given[0];
+    const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
+    const auto width = number_in(text.substr(0, cross), low.width, high.width);
+    const auto height = number_in(text.substr(std::min(cross + 1, text.size())), low.height, high.height);
+    if (!width || !height) {
+        return fail("%s is not a size from %dx%d to %dx%d", given[0], low.width, low.height, high.width,
+                    high.height);
+    }
+    chosen.geometry = {*width, *height};
+    return {};
+}
+
+result<> set_detail(options& chosen, values given) {
+    for (std::size_t i = 0; i < detail_names.size(); ++i) {
+        if (same_word(given[0], detail_names[i])) {
+            chosen.detail = static_cast<detail_level>(i);
+            return {};
+        }
+    }
+    return fail("%s is not high, low or potato", given[0]);
+}
+
+result<> set_isa(options& chosen, values given) {
+    std::string supported;
+    for (const spanheap::isa set : spanheap::all_isas) {
+        if (!is_supported(set)) {
+            continue;
+        }
+        if (same_word(given[0], name_of(set))) {
+            chosen.kernels = set;
+            return {};
+        }
+        supported.append(" ").append(name_of(set));
+    }
+    return fail("%s is not among the kernels that this CPU runs:%s", given[0], supported.c_str());
+}
+
+result<> check_threads(options& /*chosen*/, values given) {
+    return number_in(given[0], 1, 1) ? result<>{} : fail("%s is not 1; one thread draws", given[0]);
+}
+
+struct flag {
+    const char* name;
+    const char* parameters;
+    std::size_t fewest;
+    std::size_t most;
+    result<> (*apply)(options&, values);
+    const char* help;
+};
+
+// clang-format off
+constexpr std::array<flag, 24> flags{{
+    {"iwad", "FILE", 1, 1, set_text<&options::iwad>, "The main WAD; by default the first one found"},
+    {"file", "FILE...", 1, SIZE_MAX, add_pwads, "PWADs to lay over it"},
+    {"warp", "EPISODE MAP", 1, 2, set_warp, "Start a game on that level; for Doom II, give only the map"},
+    {"skill", "1-5", 1, 1, set_skill, "Start a game with that skill; 3 by default"},
+    {"nomonsters", "", 0, 0, set_rule<&settings::no_monsters>, "No monsters"},
+    {"fast", "", 0, 0, set_rule<&settings::fast>, "Fast monsters"},
+    {"respawn", "", 0, 0, set_rule<&settings::respawn>, "Monsters come back"},
+    {"timedemo", "DEMO", 1, 1, set_demo<true>, "Play a lump or a file as fast as possible, and print the time"},
+    {"playdemo", "DEMO", 1, 1, set_demo<false>, "Play a lump or a file"},
+    {"record", "FILE", 1, 1, set_record, "Start a game, and record it to FILE.lmp"},
+    {"views", "FILE", 1, 1, set_text<&options::views>, "Draw each row of a table of cameras, and print its CRC"},
+    {"trace", "FILE", 1, 1, set_text<&options::trace>, "Write the game's state and the picture's CRCs at each tic"},
+    {"shot", "N FILE.png", 2, 2, set_shot, "Save tic N, or view N"},
+    {"headless", "", 0, 0, set<&options::headless>, "Draw every frame and show none"},
+    {"nodraw", "", 0, 0, set<&options::draws, false>, "Run the game and draw nothing"},
+    {"fullscreen", "", 0, 0, set<&options::full_screen>, "Fill the desktop"},
+    {"geometry", "WxH", 1, 1, set_geometry, "The frame's size; by default the window's, or 320x200 if headless"},
+    {"detail", "high|low|potato", 1, 1, set_detail, "Pixels that are 1, 2 or 4 wide"},
+    {"isa", "scalar|avx2|avx512", 1, 1, set_isa, "The kernels that draw; by default the fastest"},
+    {"threads", "1", 1, 1, check_threads, "The threads that draw"},
+    {"nosound", "", 0, 0, set<&options::sound, false>, "No sound and no music"},
+    {"nomusic", "", 0, 0, set<&options::music, false>, "No music"},
+    {"help", "", 0, 0, set<&options::help>, "Print this"},
+    {"h", "", 0, 0, set<&options::help>, nullptr},
+}};
+// clang-format on
+
+result<> check_combination(const options& chosen) {
+    const bool has_demo = !chosen.demo.empty();
+    if (has_demo && !chosen.record.empty()) {
+        return fail("-record cannot be used while a demo plays");
+    }
+    if (!chosen.views.empty() && (has_demo || !chosen.record.empty() || !chosen.trace.empty())) {
+        return fail("-views runs no game, so it cannot be used with a demo, -record or -trace");
+    }
+    if (!chosen.draws && (chosen.shot || !chosen.views.empty())) {
+        return fail("-nodraw leaves no picture for -shot or -views");
+    }
+    return {};
+}
+
+} // namespace
+
+result<options> parse_options(values arguments) {
+    options chosen;
+    while (!arguments.empty()) {
+        const char* const word = arguments[0];
+        const std::string_view name = word + (word[0] != '-' ? 0 : word[1] != '-' ? 1 : 2);
+        const auto known =
+            std::find_if(flags.begin(), flags.end(), [&](const flag& f) { return same_word(name, f.name); });
+        if (word[0] != '-' || known == flags.end()) {
+            return fail("%s is not a flag; --help lists them", word);
+        }
+        std::size_t count = 0;
+        while (count < known->most && count + 1 < arguments.size() && arguments[count + 1][0] != '-' &&
+               arguments[count + 1][0] != '\0') {
+            ++count;
+        }
+        if (count < known->fewest) {
+            return fail("-%s needs %s", known->name, known->parameters);
+        }
+        if (const auto applied = known->apply(chosen, arguments.subspan(1, count)); !applied) {
+            return fail("-%s: %s", known->name, applied.error().message.c_str());
+        }
+        arguments = arguments.subspan(count + 1);
+    }
+    if (const auto checked = check_combination(chosen); !checked) {
+        return checked.error();
+    }
+    return chosen;
+}
+
+std::string usage() {
+    std::string text =
+        "Usage: doom [FLAGS]\nPlays Doom, drawn by spanheap. With no display, it times demo1 and saves "
+        "doom.png.\n\n";
+    for (const flag& entry : flags) {
+        if (entry.help != nullptr) {
+            text += format("  %-25s%s\n", format("-%s %s", entry.name, entry.parameters).c_str(), entry.help);
+        }
+    }
+    return text + "\nKeys: arrows or WASD and the mouse move, Ctrl fires, Space opens, Shift runs, Esc is "
+                  "the menu.\n";
+}
+
+result<settings> starting_rules(const options& chosen, edition iwad) {
+    settings rules = chosen.rules;
+    const std::vector<int>& warp = chosen.warp;
+    if (warp.empty()) {
+        return rules;
+    }
+    if (iwad == edition::doom2) {
+        if (warp.size() == 2 && warp[0] != 1) {
+            return fail("-warp: this IWAD has no episodes, so give only the map");
+        }
+        rules.start = {1, warp.back()};
+    } else {
+        // As in Doom, a lone number is an episode.
+        rules.start = {warp[0], warp.size() == 2 ? warp[1] : 1};
+    }
+    return rules;
+}
+
+} // namespace doom

@@ -1,0 +1,54 @@
+// The command line, in Doom's own style: one dash, any letter case, and the values after each flag.
+#pragma once
+
+#include "hud/menu.hpp"
+
+namespace doom {
+
+struct screenshot {
+    /// A tic or a view, from 1.
+    int number = 0;
+    std::string path;
+};
+
+struct options {
+    static constexpr extent smallest_frame{32, 20};
+
+    std::string iwad;
+    std::vector<std::string> pwads;
+
+    /// Its level is not set: what `warp` means depends on the IWAD.
+    settings rules;
+    /// None, a map, or an episode and a map.
+    std::vector<int> warp;
+    /// A flag asked for a game, in place of the title.
+    bool starts_game = false;
+
+    /// A lump or a file.
+    std::string demo;
+    bool times_demo = false;
+    std::string record;
+    std::string views;
+    std::string trace;
+    std::optional<screenshot> shot;
+
+    bool headless = false;
+    bool full_screen = false;
+    bool draws = true;
+    bool sound = true;
+    bool music = true;
+    std::optional<extent> geometry;
+    detail_level detail = detail_level::high;
+    spanheap::isa kernels = spanheap::best_isa();
+    bool help = false;
+};
+
+/// Takes the arguments after the program's name.
+[[nodiscard]] result<options> parse_options(std::span<const char* const> arguments);
+
+[[nodiscard]] std::string usage();
+
+/// `rules` with the level that `warp` names in that IWAD.
+[[nodiscard]] result<settings> starting_rules(const options& chosen, edition iwad);
+
+} // namespace doom

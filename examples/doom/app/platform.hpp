@@ -1,0 +1,74 @@
+// All that the main loop asks of the machine it runs on.
+#pragma once
+
+#include "audio/speaker.hpp"
+#include "hud/canvas.hpp"
+
+namespace doom {
+
+/// What a key or a mouse button means. Several may mean the same.
+enum class button : std::uint8_t {
+    forward,
+    backward,
+    turn_left,
+    turn_right,
+    step_left,
+    step_right,
+    strafe,
+    run,
+    fire,
+    use,
+    /// The number keys follow it in order.
+    weapon_1,
+    weapon_7 = weapon_1 + 6,
+    pause,
+    menu,
+    accept,
+    back,
+    smaller,
+    larger,
+    detail,
+    count
+};
+
+struct input_event {
+    enum class type : std::uint8_t { press, release, mouse_motion, quit };
+
+    type what = type::quit;
+    button which = button::count;
+    /// Counts of the mouse to the right.
+    int motion = 0;
+};
+
+/// A frame to draw into. While its size stays, it still holds what was last drawn on the page of that number.
+struct video_page {
+    static constexpr std::size_t max_pages = 3;
+
+    screen pixels;
+    std::size_t number = 0;
+};
+
+class platform {
+public:
+    platform() = default;
+    platform(const platform&) = delete;
+    platform& operator=(const platform&) = delete;
+    virtual ~platform() = default;
+
+    /// From any fixed moment.
+    [[nodiscard]] virtual std::int64_t microseconds() = 0;
+    virtual void sleep(std::int64_t microseconds) = 0;
+
+    [[nodiscard]] virtual std::optional<input_event> next_event() = 0;
+    /// Whether the mouse turns the player, or belongs to the desktop.
+    virtual void capture_mouse(bool captured) = 0;
+
+    [[nodiscard]] virtual video_page next_page() = 0;
+    /// Shows that page, of which only `changed` was drawn on.
+    virtual void present(const palette& colours, rectangle changed) = 0;
+
+    /// Null for silence.
+    [[nodiscard]] virtual speaker* sound() = 0;
+};
+
+} // namespace doom

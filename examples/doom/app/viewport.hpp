@@ -1,0 +1,36 @@
+// The 3D view: its place in the frame, and the renderer that fills it.
+#pragma once
+
+#include "hud/menu.hpp"
+
+namespace doom {
+
+class game;
+
+/// The part of the grid that a view of that size takes, when the grid is stretched over the frame.
+[[nodiscard]] rectangle view_on_grid(int size);
+
+/// Its methods return the pixels that they drew.
+class viewport {
+public:
+    viewport();
+    viewport(const viewport&) = delete;
+    viewport& operator=(const viewport&) = delete;
+    ~viewport();
+
+    /// The player's view, with things and the weapon.
+    screen draw(const screen& frame, view_settings view, graphics& art, const game& played);
+    /// Walls, floors and ceilings alone.
+    screen draw(const screen& frame, view_settings view, graphics& art, const scene::level& level,
+                const scene::camera& eye);
+
+    /// The position in the fuzz pattern.
+    [[nodiscard]] int fuzz_phase() const;
+
+private:
+    /// Keeps the renderer's headers out of every other file.
+    struct state;
+    std::unique_ptr<state> state_;
+};
+
+} // namespace doom

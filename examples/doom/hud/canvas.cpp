@@ -1,0 +1,144 @@
+// Patches, flats and text on the grid.
+#include "hud/canvas.hpp"
+
+namespace doom {
+namespace {
+
+constexpr int line_height = 11;
+constexpr int space_width = 4;
+
+} // namespace
+
+canvas::canvas(const screen& frame, graphics& art) : screen_(frame), art_(&art) {
+    const bool square = scene::lens{{frame.width, frame.height}}.has_square_pixels();
+    const int width = square ? std::min(frame.width, frame.height * 4 / 3) : frame.width;
+    grid_ = {.left = (frame.width - width) / 2, .top = 0, .width = width, .height = frame.height};
+}
+
+canvas canvas::stretched() const {
+    canvas wide = *this;
+    wide.grid_.left = 0;
+    wide.grid_.width = screen_.width;
+    return wide;
+}
+
+rectangle canvas::pixels_of(rectangle part) const {
+    const int left = std::clamp(grid_.cell_x(part.x), 0, screen_.width);
+    const int top = std::clamp(grid_.cell_y(part.y), 0, screen_.height);
+    return {left, top, std::clamp(grid_.cell_x(part.x + part.width), left, screen_.width) - left,
+            std::clamp(grid_.cell_y(part.y + part.height), top, screen_.height) - top};
+}
+
+canvas canvas::region(rectangle pixels) const {
+    canvas part = *this;
+    part.screen_ = screen_.region(pixels.x, pixels.y, pixels.width, pixels.height);
+    part.grid_.left -= pixels.x;
+    part.grid_.top -= pixels.y;
+    return part;
+}
+
+canvas canvas::clipped(rectangle part) const {
+    return region(pixels_of(part));
+}
+
+canvas canvas::rows(int top, int bottom) const {
+    return region(stretched().pixels_of({0, top, grid_width, bottom - top}));
+}
+
+rectangle canvas::bounds(scene::patch_id picture, int x, int y) const {
+    const spanheap::patch& patch = art_->sprite(picture);
+    return {x - patch.origin_x, y - patch.origin_y, patch.width, patch.height};
+}
+
+void canvas::draw(scene::patch_id picture, int x, int y) const {
+    draw_patch(screen_, art_->sprite(picture), x, y, grid_);
+}
+
+void canvas::draw(scene::sprite_image image, int x, int y) const {
+    const spanheap::patch& whole = art_->sprite(image.patch);
+    for (int i = 0; i < whole.width; ++i) {
+        spanheap::patch column = whole;
+        column.width = 1;
+        column.column_starts = whole.column_starts.subspan(static_cast<std::size_t>(i), 2);
+        draw_patch(screen_, column, x + (image.mirrored ? whole.width - 1 - i : i), y, grid_);
+    }
+}
+
+void canvas::draw_centred(lump_name picture, int y) const {
+    const rectangle box = bounds(picture);
+    draw(picture, (grid_width - box.width) / 2 - box.x, y);
+}
+
+void canvas::draw_page(lump_name picture) const {
+    clear();
+    draw_centred(picture, 0);
+}
+
+void canvas::clear() const {
+    for (int y = 0; y < screen_.height && screen_.width > 0; ++y) {
+        std::fill_n(&screen_.at(0, y), screen_.width, 0);
+    }
+}
+
+void canvas::tile(lump_name flat) const {
+    const auto id = art_->names().find_flat(flat);
+    if (!id) {
+        clear();
+        return;
+    }
+    const spanheap::flat_texels texels = art_->flat(*id);
+    const auto texel_at = [](int cell, int cells, int count) {
+        // Counted from far to the left, so that the division rounds down beside the grid too.
+        const int period = spanheap::flat_side * cells;
+        return static_cast<std::size_t>((cell % period + period) * count / cells % spanheap::flat_side);
+    };
+    std::size_t last_row = SIZE_MAX;
+    for (int y = 0; y < screen_.height && screen_.width > 0; ++y) {
+        const std::size_t row = texel_at(y - grid_.top, grid_.height, grid_height);
+        if (std::exchange(last_row, row) == row) {
+            std::copy_n(&screen_.at(0, y - 1), screen_.width, &screen_.at(0, y));
+            continue;
+        }
+        for (int x = 0; x < screen_.width; ++x) {
+            screen_.at(x, y) =
+                texels[row * spanheap::flat_side + texel_at(x - grid_.left, grid_.width, grid_width)];
+        }
+    }
+}
+
+scene::patch_id canvas::glyph(char letter) const {
+    const int code = static_cast<unsigned char>(to_upper(letter));
+    if (code <= ' ' || code > '_') {
+        return empty_patch;
+    }
+    const std::array name{
+        'S', 'T', 'C', 'F', 'N', '0', static_cast<char>('0' + code / 10), static_cast<char>('0' + code % 10)};
+    return art_->find_patch(std::string_view{name.data(), name.size()});
+}
+
+int canvas::advance(scene::patch_id glyph) const {
+    return glyph == empty_patch ? space_width : art_->sprite(glyph).width;
+}
+
+void canvas::write(std::string_view text, int x, int y) const {
+    for (int pen = x; const char letter : text) {
+        if (letter == '\n') {
+            pen = x;
+            y = std::min(y + line_height, grid_height);
+        } else if (pen < grid_width) {
+            const scene::patch_id picture = glyph(letter);
+            draw(picture, pen, y);
+            pen += advance(picture);
+        }
+    }
+}
+
+int canvas::width_of(std::string_view text) const {
+    int width = 0;
+    for (const char letter : text) {
+        width = std::min(width + advance(glyph(letter)), grid_width);
+    }
+    return width;
+}
+
+} // namespace doom

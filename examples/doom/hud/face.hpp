@@ -1,0 +1,37 @@
+// How the player feels: the face in the status bar, and the tint of the screen.
+#pragma once
+
+#include "game/player.hpp"
+#include "wad/name.hpp"
+
+namespace doom {
+
+/// The number in PLAYPAL that shows pain, a pickup or the radiation suit; otherwise 0.
+[[nodiscard]] std::size_t palette_of(const player& hero);
+
+class face {
+public:
+    /// Call it before a level's first `tick`.
+    void enter_level();
+    /// `random` is from 0 to 255.
+    void tick(const player& hero, int random);
+
+    [[nodiscard]] lump_name picture() const noexcept { return picture_; }
+
+private:
+    /// A mood gives way only to one that is no earlier in this list, until its time is up.
+    enum class mood : std::uint8_t { calm, godlike, raging, burnt, attacked, pleased, dead };
+
+    void show(mood next, int tics, lump_name picture);
+    void react_to_harm(const player& hero);
+    void react_to_firing(const player& hero);
+
+    lump_name picture_ = "STFST00";
+    mood mood_ = mood::calm;
+    int tics_left_ = 0;
+    int tics_firing_ = 0;
+    int last_health_ = -1;
+    enum_array<weapon, bool> known_weapons_ = player{}.weapons;
+};
+
+} // namespace doom
