@@ -189,13 +189,11 @@ int main(int argc, char** argv) try {
     app.add_flag("--vsync", chosen.vsync, "Show the particles at the display's rate");
     try {
         app.parse(argc, argv);
-        if (chosen.seconds && !(*chosen.seconds > 0 && *chosen.seconds <= 86400)) {
-            throw CLI::ValidationError("--seconds", "must be above 0, and at most 86400");
-        }
     } catch (const CLI::ParseError& refusal) {
         return app.exit(refusal) == 0 ? 0 : 2;
     }
 
+    d3d::check_duration(chosen.seconds.value_or(1));
     chosen.headless = chosen.headless || !gl::has_display();
     if (!chosen.pattern && !chosen.headless) {
         show_particles(chosen);

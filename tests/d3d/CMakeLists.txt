@@ -1,0 +1,12 @@
+spanheap_add_test(d3d SOURCES device_test.cpp locks_test.cpp LIBRARIES d3d)
+target_compile_options(test-d3d PRIVATE -O0) # The time goes to the driver.
+
+# Plain llvmpipe hides a missing fence. With its own thread it lags as a GPU does.
+add_test(NAME d3d-lagging-driver COMMAND test-d3d "~[.],[lagging]")
+set_tests_properties(d3d-lagging-driver PROPERTIES ENVIRONMENT "mesa_glthread=true")
+
+add_test(NAME d3d-old-driver COMMAND d3d-stream --headless --pattern uniform --seconds 0.05)
+set_tests_properties(d3d-old-driver PROPERTIES
+  ENVIRONMENT "mesa_glthread=true;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_multi_bind"
+  PASS_REGULAR_EXPRESSION " frames/s, 0 wrong pixels")
+add_dependencies(tests d3d-stream)

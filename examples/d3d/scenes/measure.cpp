@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
+#include <stdexcept>
 
 namespace d3d {
 namespace {
@@ -57,8 +59,15 @@ double lock_seconds(host& target, DWORD flags) {
 
 } // namespace
 
+void check_duration(double seconds) {
+    if (std::isnan(seconds) || seconds <= 0 || seconds > 86400) {
+        throw std::runtime_error("--seconds must be a number above 0, and at most 86400");
+    }
+}
+
 measurement measure(host& target, const pattern& chosen, double seconds) {
     constexpr int warm_up_frames = 16;
+    check_duration(seconds);
     pattern_scene scene(target.device(), chosen);
     for (int frame = 0; frame < warm_up_frames; ++frame) {
         scene.draw();

@@ -34,6 +34,9 @@ struct measurement {
     int wrong_pixels = 0;
 };
 
+/// Throws unless `seconds` is above 0 and at most a day.
+void check_duration(double seconds);
+
 /// Warms up, draws for `seconds`, and checks the last frame. The rate counts the wait for that frame's
 /// pixels.
 [[nodiscard]] measurement measure(host& target, const pattern& chosen, double seconds);

@@ -1,0 +1,189 @@
+// Whole pictures in every mode, and what the device asks of OpenGL to draw them.
+#include "d3d/fixture.hpp"
+#include "d3d/scenes/particles.hpp"
+#include "support/catch.hpp"
+
+#include <set>
+
+using namespace d3d;
+
+namespace {
+
+/// Many short frames that all stay on the target, so that any slice that comes back early shows.
+int wrong_pixels_after_short_frames() {
+    fixture game;
+    const auto vertices = game.make();
+    for (int frame = 0; frame < 300; ++frame) {
+        game.put_and_draw(*vertices, 0, D3DLOCK_DISCARD);
+        game.present();
+    }
+    return game.wrong_pixels();
+}
+
+void paint(IDirect3DTexture9& image, const RECT* area, DWORD flags, D3DCOLOR colour) {
+    D3DLOCKED_RECT locked{};
+    check(image.LockRect(0, &locked, area, flags), "LockRect");
+    const RECT whole{0, 0, 3, 2};
+    const auto [left, top, right, bottom] = area != nullptr ? *area : whole;
+    for (int y = 0; y < bottom - top; ++y) {
+        std::fill_n(static_cast<D3DCOLOR*>(locked.pBits) + y * locked.Pitch / 4, right - left, colour);
+    }
+    image.UnlockRect(0);
+}
+
+/// Draws the next cell in the one colour of a texel of that 3 by 2 texture.
+void sample(fixture& game, quad_stream<textured_vertex>& quads, float column, float row, D3DCOLOR shown) {
+    quad<textured_vertex> corners{};
+    std::ranges::transform(game.next_quad(0xFFFFFFFF, shown), corners.begin(), [&](coloured_vertex corner) {
+        return textured_vertex{corner.x, corner.y, 0, corner.colour, (column + 0.5F) / 3, (row + 0.5F) / 2};
+    });
+    quads.draw(corners);
+}
+
+} // namespace
+
+TEST_CASE("each pattern draws every pixel right") {
+    const auto options =
+        GENERATE(device_options{}, device_options{.mode = mode::roundtrip},
+                 device_options{.mode = mode::direct}, device_options{.mapping = gl::mapping::explicit_flush},
+                 device_options{.mapping = gl::mapping::ordinary});
+    {
+        const fixture game(options);
+        for (const pattern& each : patterns) {
+            CAPTURE(each.name, options.mode, options.mapping);
+            pattern_scene scene(*game.device, each);
+            for (int frame = 0; frame < (options.mode == mode::heap ? 5 : 1); ++frame) {
+                game.present();
+                scene.draw();
+            }
+            const std::vector<std::uint32_t> pixels = game.device->read_target();
+            CHECK(scene.count_wrong(pixels) == 0);
+            scene.draw();
+            CHECK(scene.count_wrong(pixels) == 2000 * 16);
+        }
+    }
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE_METHOD(fixture, "after warm-up no pattern makes a round trip or grows the heap") {
+    for (const pattern& each : patterns) {
+        CAPTURE(each.name);
+        pattern_scene scene(*device, each);
+        const auto play = [&] {
+            for (int frame = 0; frame < 10; ++frame) {
+                scene.draw();
+                present();
+            }
+        };
+        play();
+        const std::uint64_t heap_bytes = device->counters().heap_bytes;
+        CHECK(round_trips_of(play) == 0);
+        CHECK(device->counters().heap_bytes == heap_bytes);
+    }
+}
+
+TEST_CASE("slices come back only behind their fences") {
+    CHECK(wrong_pixels_after_short_frames() == 0);
+}
+
+// Plain llvmpipe reads vertices before a draw call returns, so only a driver that lags can show this.
+TEST_CASE("the picture is wrong if slices are retired too early", "[.lagging]") {
+    shared_context();
+    GL_HOOK(glFenceSync, [](auto...) { return nullptr; });
+    GL_HOOK(glDeleteSync, [](auto...) {});
+    GL_HOOK(glFinish, [](auto) {});
+    GL_HOOK(glFlush, [](auto) {});
+    CHECK(wrong_pixels_after_short_frames() > 0);
+}
+
+TEST_CASE("redundant state is dropped, and draws from different slices merge") {
+    std::vector<GLsizei> merged;
+    shared_context();
+    GL_HOOK(glMultiDrawElementsBaseVertex,
+            [&](auto draw, GLenum type, const GLsizei* counts, GLenum index_type, const void* const* offsets,
+                GLsizei count, const GLint* bases) {
+                merged.push_back(count);
+                draw(type, counts, index_type, offsets, count, bases);
+            });
+    fixture game;
+    const auto vertices = game.make();
+    for (int quad = 0; quad < 100; ++quad) {
+        game.device->SetVertexShaderConstantF(0, std::array{1.0F, 1.0F, 1.0F, 1.0F}.data(), 1);
+        game.device->SetTexture(0, nullptr);
+        game.device->SetRenderState(D3DRS_ALPHABLENDENABLE, 0);
+        game.put_and_draw(*vertices, 0, D3DLOCK_DISCARD);
+    }
+    CHECK(game.wrong_pixels() == 0);
+    CHECK(merged == std::vector{100});
+}
+
+TEST_CASE("each draw sees the texels and the constants of its time") {
+    fixture game({.mapping = GENERATE(gl::mapping::coherent, gl::mapping::ordinary)});
+    quad_stream<textured_vertex> quads(*game.device, 4096, D3DLOCK_NOOVERWRITE);
+    quads.bind();
+    auto image = make_dynamic_texture(*game.device, 3, 2);
+    game.device->SetTexture(0, image.get());
+    for (D3DCOLOR colour = 0x102030; colour < 0x102040; ++colour) {
+        paint(*image, nullptr, D3DLOCK_DISCARD, colour);
+        sample(game, quads, 2, 1, colour);
+        const RECT corner{1, 1, 3, 2};
+        paint(*image, &corner, 0, ~colour);
+        sample(game, quads, 2, 1, ~colour);
+        sample(game, quads, 0, 1, colour);
+        sample(game, quads, 2, 0, colour);
+        game.present();
+    }
+    image.reset();
+    game.device->SetPixelShaderConstantF(0, std::array{1.0F, 0.0F, 1.0F, 1.0F}.data(), 1);
+    sample(game, quads, 0, 0, 0x10003F);
+    CHECK(game.wrong_pixels() == 0);
+}
+
+TEST_CASE_METHOD(fixture, "wide indices, an odd stride and a negative base vertex find their vertices") {
+    constexpr UINT stride = 28;
+    const auto vertices = make();
+    const auto corners = next_quad(0xFF123456, 0x123456);
+    for (UINT corner = 0; corner < 4; ++corner) {
+        fill(*vertices, 8 + (3 + corner) * stride, corners[corner], 0);
+    }
+    const auto indices = create<IDirect3DIndexBuffer9>(*device, &IDirect3DDevice9::CreateIndexBuffer, 64U, 0U,
+                                                       D3DFMT_INDEX32, D3DPOOL_DEFAULT);
+    fill(*indices, 8, std::array{70000, 70001, 70002, 70002, 70001, 70003}, 0);
+    device->SetIndices(indices.get());
+    device->SetStreamSource(0, vertices.get(), 8, stride);
+    CHECK(device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 3 - 70000, 70000, 4, 2, 2) == D3D_OK);
+    CHECK(wrong_pixels() == 0);
+}
+
+TEST_CASE_METHOD(fixture, "calls that reach outside a resource are refused") {
+    device->SetStreamSource(0, make().get(), 0, sizeof(coloured_vertex));
+    const auto draw = [&](INT base_vertex, UINT vertex_count, UINT first_index, UINT primitive_count) {
+        return device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, base_vertex, 0, vertex_count, first_index,
+                                            primitive_count);
+    };
+    CHECK(draw(253, 4, 0, 2) == D3DERR_INVALIDCALL);
+    CHECK(draw(-1, 4, 0, 2) == D3DERR_INVALIDCALL);
+    CHECK(draw(0, 0xFFFFFFFF, 0, 2) == D3DERR_INVALIDCALL);
+    CHECK(draw(0, 4, 1, 2) == D3DERR_INVALIDCALL);
+    CHECK(draw(0, 4, 0, 0x55555556) == D3DERR_INVALIDCALL);
+    CHECK(device->SetVertexShaderConstantF(2, std::array<float, 4>{}.data(), 1) == D3DERR_INVALIDCALL);
+    CHECK_THROWS(make_dynamic_texture(*device, 0x80000000, 1));
+
+    const auto image = make_dynamic_texture(*device, 3, 2);
+    D3DLOCKED_RECT locked{};
+    for (const RECT area : {RECT{0, 0, 4, 2}, RECT{-1, 0, 1, 1}, RECT{1, 1, 1, 2}, RECT{0, 0, 1, 3}}) {
+        CHECK(image->LockRect(0, &locked, &area, 0) == D3DERR_INVALIDCALL);
+    }
+    CHECK(wrong_pixels() == 0);
+}
+
+TEST_CASE("the particles look the same in every mode") {
+    std::set<std::vector<std::uint32_t>> pictures;
+    for (const mode each : modes) {
+        const fixture game({.mode = each});
+        particle_scene(*game.device).draw(1.5, 1);
+        pictures.insert(game.device->read_target());
+    }
+    CHECK(pictures.size() == 1);
+    CHECK(std::set(pictures.begin()->begin(), pictures.begin()->end()).size() > 1000);
+}

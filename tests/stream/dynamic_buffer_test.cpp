@@ -1,0 +1,183 @@
+// The lock rules, on one thread against a GPU that runs only while it is waited for.
+#include "stream/simulated_gpu.hpp"
+#include "support/catch.hpp"
+
+#include <limits>
+
+namespace {
+
+using namespace spanheap::stream;
+using spanheap::errc;
+
+using test_queue = gpu_queue<simulation::gpu, simulation::draw>;
+using buffer = dynamic_buffer<test_queue>;
+
+constexpr std::uint64_t huge = std::numeric_limits<std::uint64_t>::max();
+
+struct fixture {
+    explicit fixture(queue_options options = {}) : queue(gpu, unthreaded(options)) {}
+
+    static queue_options unthreaded(queue_options options) {
+        options.threaded = false;
+        return options;
+    }
+
+    buffer make(std::uint64_t size, buffer_options options = {}) {
+        return *buffer::create(queue, size, options);
+    }
+
+    /// Fills a range with a new value, and returns where the buffer starts.
+    std::byte* write(buffer& target, std::uint64_t offset, std::uint64_t size, lock_flags flags = {}) {
+        const std::span<std::byte> bytes = *target.lock(offset, size, flags);
+        std::ranges::fill(bytes, static_cast<std::byte>(++value));
+        target.unlock();
+        return bytes.data() - offset;
+    }
+
+    void draw(buffer& source, std::uint64_t offset, std::uint64_t size) {
+        const spanheap::region bytes = *source.read(offset, size);
+        queue.push(simulation::draw{bytes, simulation::hash({bytes.data, size})});
+    }
+
+    std::byte* write_and_draw(buffer& target, std::uint64_t offset, std::uint64_t size,
+                              lock_flags flags = {}) {
+        std::byte* start = write(target, offset, size, flags);
+        draw(target, offset, size);
+        return start;
+    }
+
+    int wrong_draws() {
+        gpu.catch_up();
+        return gpu.wrong_draws;
+    }
+
+    simulation::gpu gpu;
+    test_queue queue;
+    unsigned value = 0;
+};
+
+} // namespace
+
+TEST_CASE_METHOD(fixture, "ranges are checked") {
+    CHECK(buffer::create(queue, 0).error() == errc::invalid_size);
+    CHECK(buffer::create(queue, huge).error() == errc::invalid_size);
+    buffer vertices = make(100);
+    CHECK(vertices.lock(0, 0)->size() == 100);
+    CHECK(vertices.lock(30, 0)->size() == 70);
+    CHECK(vertices.lock(30, 71)->size() == 70);
+    CHECK(vertices.lock(30, huge)->size() == 70);
+    CHECK(vertices.lock(100, 0).error() == errc::out_of_range);
+    CHECK(vertices.lock(huge, 2).error() == errc::out_of_range);
+    CHECK(vertices.read(30, 70)->size == 70);
+    CHECK(vertices.read(30, 71).error() == errc::out_of_range);
+    CHECK(vertices.read(2, huge).error() == errc::out_of_range);
+}
+
+TEST_CASE_METHOD(fixture, "a discard takes a new slice only if a draw has named the old one") {
+    buffer vertices = make(4096);
+    const std::byte* first = write(vertices, 0, 64, {.discard = true});
+    CHECK(write_and_draw(vertices, 0, 64, {.discard = true}) == first);
+    CHECK(write_and_draw(vertices, 1024, 64, {.discard = true}) != first);
+    CHECK(gpu.waits == 0);
+    CHECK(wrong_draws() == 0);
+}
+
+TEST_CASE_METHOD(fixture, "a lock with no flag copies or waits only where it meets a pending read") {
+    const bool copies = GENERATE(true, false);
+    buffer vertices = make(4096, {.copy_limit = copies ? 4096U : 4095U});
+    const std::byte* first = write_and_draw(vertices, 0, 64);
+    write_and_draw(vertices, 2048, 64);
+    CHECK(write_and_draw(vertices, 64, 1984) == first);
+    CHECK(write(vertices, 2112, 0) == first);
+    CHECK(gpu.waits == 0);
+
+    const std::byte* second = write_and_draw(vertices, 63, 1);
+    CHECK((second != first) == copies);
+    CHECK(gpu.waits == (copies ? 0 : 1));
+    CHECK(second[2048] == std::byte{2});
+    CHECK(wrong_draws() == 0);
+}
+
+TEST_CASE_METHOD(fixture, "many scattered reads are all protected") {
+    const auto overwritten = GENERATE(range(0U, 40U));
+    buffer vertices = make(4096);
+    write(vertices, 0, 0);
+    for (unsigned cell = 0; cell < 40; ++cell) {
+        draw(vertices, cell * 17 % 40 * 100, 10);
+    }
+    write(vertices, overwritten * 100 + 9, 1);
+    CHECK(wrong_draws() == 0);
+}
+
+TEST_CASE_METHOD(fixture,
+                 "do_not_wait fails without changing anything, and succeeds once the GPU has passed") {
+    buffer vertices = make(64, {.copy_limit = 0});
+    const std::byte* first = write_and_draw(vertices, 0, 64);
+    CHECK(vertices.lock(0, 0, {.do_not_wait = true}).error() == errc::would_block);
+    CHECK(write_and_draw(vertices, 0, 64, {.discard = true, .do_not_wait = true}) != first);
+    CHECK(vertices.lock(0, 0, {.do_not_wait = true}).error() == errc::would_block);
+    gpu.catch_up();
+    CHECK(vertices.lock(0, 0, {.do_not_wait = true}));
+    CHECK(gpu.waits == 0);
+}
+
+TEST_CASE("in a full heap a discard waits, and creation fails cleanly") {
+    fixture small({.heap = spanheap::heap_options::fixed(1 << 20)});
+    buffer vertices = small.make(600 << 10);
+    for (int round = 0; round < 4; ++round) {
+        small.write_and_draw(vertices, 0, 64, {.discard = true});
+    }
+    CHECK(small.gpu.waits == 3);
+    CHECK(buffer::create(small.queue, 600 << 10).error() == errc::out_of_memory);
+    CHECK(small.wrong_draws() == 0);
+}
+
+TEST_CASE("memory and the GPU's backlog are flat over 100,000 frames, ended or not") {
+    const bool ends_frames = GENERATE(true, false);
+    fixture game({.frames_in_flight = 3, .frame_budget = 64 << 10});
+    buffer vertices = game.make(4096);
+    const auto play = [&](int frames) {
+        for (; frames != 0; --frames) {
+            game.write_and_draw(vertices, 0, 16, {.discard = true});
+            if (ends_frames) {
+                game.queue.end_frame();
+            }
+        }
+        return std::pair{game.queue.statistics().committed, game.gpu.longest_backlog};
+    };
+    const auto warm = play(200);
+    CHECK(play(100'000) == warm);
+    CHECK(game.wrong_draws() == 0);
+}
+
+TEST_CASE("a frame's end leaves the stated number of frames in flight at most") {
+    const auto limit = GENERATE(1U, 2U, 5U);
+    fixture game({.frames_in_flight = limit});
+    for (spanheap::ticket frame = 1; frame < 10; ++frame) {
+        game.queue.end_frame();
+        CHECK(frame - game.gpu.completed() <= limit);
+    }
+}
+
+TEST_CASE_METHOD(fixture, "trim gives back the chunks of destroyed buffers") {
+    {
+        buffer vertices = make(8 << 20);
+        write_and_draw(vertices, 0, 64);
+    }
+    CHECK(queue.trim() >= 8 << 20);
+    CHECK(queue.statistics().committed == 0);
+    CHECK(gpu.draws == 1);
+}
+
+TEST_CASE("random games draw right with and without flushes, and wrong if fences complete early") {
+    const bool incoherent = GENERATE(false, true);
+    const bool lies = GENERATE(false, true);
+    simulation::gpu gpu({.eagerness = 0.02, .incoherent = incoherent, .lies = lies});
+    test_queue queue(gpu, {.threaded = false});
+    simulation::random_game game(queue, 7);
+    game.play(20'000);
+    gpu.catch_up();
+    CHECK(game.wrong_locks == 0);
+    CHECK(gpu.draws == game.draws);
+    CHECK((gpu.wrong_draws != 0) == lies);
+}
