@@ -91,7 +91,8 @@ level_picture display::draw_level(game& played, view_settings view, lump_name fa
     }
 
     const bar_values values = bar_.values_of(played.hero(), art_->find_patch(face));
-    if (!contents_->bar) {
+    if (std::exchange(contents_->level, played.levels_loaded()) != played.levels_loaded() ||
+        !contents_->bar) {
         page.rows(bar_top, grid_height).tile(border_flat(played.iwad()));
         bar_.draw(page, values);
     } else if (!bar_.update(page, *contents_->bar, values)) {

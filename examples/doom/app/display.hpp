@@ -34,6 +34,8 @@ private:
         std::optional<bar_values> bar;
         /// The size of the view whose border is whole.
         std::optional<int> border;
+        /// The game's count of levels when the bar was drawn. As in Doom, each level starts with a new bar.
+        int level = 0;
     };
 
     level_picture draw_level(game& played, view_settings view, lump_name face);

@@ -76,7 +76,7 @@ void canvas::draw_page(lump_name picture) const {
 
 void canvas::clear() const {
     for (int y = 0; y < screen_.height && screen_.width > 0; ++y) {
-        std::fill_n(&screen_.at(0, y), screen_.width, 0);
+        screen_.paint_row(y, 0, screen_.width, [](int /*x*/) { return std::uint8_t{0}; }, spanheap::opaque{});
     }
 }
 
@@ -92,17 +92,16 @@ void canvas::tile(lump_name flat) const {
         const int period = spanheap::flat_side * cells;
         return static_cast<std::size_t>((cell % period + period) * count / cells % spanheap::flat_side);
     };
-    std::size_t last_row = SIZE_MAX;
+    bytes columns(static_cast<std::size_t>(screen_.width));
+    for (int x = 0; std::uint8_t& column : columns) {
+        column = static_cast<std::uint8_t>(texel_at(x++ - grid_.left, grid_.width, grid_width));
+    }
     for (int y = 0; y < screen_.height && screen_.width > 0; ++y) {
-        const std::size_t row = texel_at(y - grid_.top, grid_.height, grid_height);
-        if (std::exchange(last_row, row) == row) {
-            std::copy_n(&screen_.at(0, y - 1), screen_.width, &screen_.at(0, y));
-            continue;
-        }
-        for (int x = 0; x < screen_.width; ++x) {
-            screen_.at(x, y) =
-                texels[row * spanheap::flat_side + texel_at(x - grid_.left, grid_.width, grid_width)];
-        }
+        const byte_view row =
+            texels.subspan(texel_at(y - grid_.top, grid_.height, grid_height) * spanheap::flat_side);
+        screen_.paint_row(
+            y, 0, screen_.width, [&](int x) { return row[columns[static_cast<std::size_t>(x)]]; },
+            spanheap::opaque{});
     }
 }
 

@@ -34,6 +34,11 @@ std::optional<lump_section> marker_of(lump_name name) {
     return std::nullopt;
 }
 
+/// Such as F1_START. Doom numbers these along with the flats, and the phase of an animation depends on that.
+bool is_inner_marker(lump_name name) {
+    return name.view().ends_with("_START") || name.view().ends_with("_END");
+}
+
 } // namespace
 
 result<bytes> archive::source::read(std::uint32_t offset, std::uint32_t count) const {
@@ -86,7 +91,7 @@ result<std::vector<lump>> archive::source::read_directory() const {
         }
         if (const auto marker = marker_of(entry.name)) {
             section = *marker;
-        } else if (entry.size > 0) {
+        } else if (entry.size > 0 || is_inner_marker(entry.name)) {
             entry.section = section;
         }
     }

@@ -44,7 +44,7 @@ public:
     [[nodiscard]] const texture_definition& texture(scene::texture_id id) const noexcept {
         return textures_[static_cast<std::size_t>(id)];
     }
-    /// The lump of each `flat_id`; never empty.
+    /// The lump of each `flat_id`, which may be a marker between flats; never empty.
     [[nodiscard]] std::span<const lump_index> flats() const noexcept { return flats_; }
 
     /// Faults that do not stop the game, such as a missing patch.

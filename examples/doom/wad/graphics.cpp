@@ -86,6 +86,9 @@ void graphics::fill(slot<flat_picture>& entry, scene::flat_id id) {
             return data.error();
         }
         flat_picture flat;
+        if (data->empty()) {
+            return flat; // A marker.
+        }
         if (data->size() < flat.texels.size()) {
             return wads_->blame(lump, fail("truncated: a flat has 4096 bytes, not %zu", data->size()));
         }

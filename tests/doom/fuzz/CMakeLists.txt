@@ -1,0 +1,18 @@
+# Each fuzzer compiles the readers that it covers, so the libraries themselves stay uninstrumented.
+set(doom ${PROJECT_SOURCE_DIR}/examples/doom)
+get_target_property(wad_sources doom_wad SOURCES)
+list(TRANSFORM wad_sources PREPEND ${doom}/)
+
+add_library(fuzzed_readers STATIC ${wad_sources} ${doom}/audio/music.cpp ${doom}/audio/sample.cpp)
+target_include_directories(fuzzed_readers PUBLIC ${doom} ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzzed_readers PUBLIC spanheap::spanheap)
+target_compile_options(fuzzed_readers PUBLIC -fsanitize=fuzzer-no-link)
+target_link_options(fuzzed_readers INTERFACE -fsanitize=fuzzer)
+set_target_properties(fuzzed_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+add_custom_target(fuzzers)
+foreach(reader wad map patch music)
+  add_executable(fuzz-${reader} ${reader}.cpp)
+  target_link_libraries(fuzz-${reader} PRIVATE fuzzed_readers)
+  add_dependencies(fuzzers fuzz-${reader})
+endforeach()
