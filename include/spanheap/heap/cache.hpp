@@ -19,6 +19,8 @@ class basic_heap_cache {
 public:
     explicit basic_heap_cache(basic_heap<Sync>& heap) : heap_(heap), lane_(heap.lanes_.lease_any()) {
         heap_.cache_count_.fetch_add(1, std::memory_order_relaxed);
+        lane_->retiring.publish(
+            heap_.timeline_); // What `heap::retire` left here must not wait on this cache.
     }
 
     basic_heap_cache(basic_heap_cache&&) noexcept = default;
