@@ -37,6 +37,10 @@ void draw_columns(const Surface& screen, const Strokes& strokes, Writer write = 
         if (simd::dispatch(screen.kernels, [&](auto target) { return column_batch(target, screen, all); })) {
             return;
         }
+    } else if constexpr (requires { screen.take_columns(all, write); }) {
+        if (screen.take_columns(all, write)) {
+            return;
+        }
     }
     for (const auto& [run, sample, shade] : all) {
         detail::scalar_column(screen, run, sample, shade, write);
@@ -53,6 +57,10 @@ void draw_spans(const Surface& screen, const Strokes& strokes, Writer write = {}
                     "a span leaves the surface");
     if constexpr (detail::has_span_kernel<Surface, decltype(item::sample), decltype(item::shade), Writer>) {
         if (simd::dispatch(screen.kernels, [&](auto target) { return span_batch(target, screen, all); })) {
+            return;
+        }
+    } else if constexpr (requires { screen.take_spans(all, write); }) {
+        if (screen.take_spans(all, write)) {
             return;
         }
     }

@@ -21,6 +21,8 @@ using any_colours = Pixel (*)(int cell);
 } // namespace detail
 
 /// A grid of cells, each one pixel high and one or more wide. Drawers count x in cells.
+/// A surface may also offer `take_columns(strokes, write)` and `take_spans(strokes, write)`, which either
+/// draw a whole batch and return true, or return false.
 template <class Surface>
 concept surface = requires(const Surface& screen, int n, typename Surface::pixel colour,
                            detail::any_writer<typename Surface::pixel> write,
