@@ -275,6 +275,7 @@ void act::immolate(world& sim, thing& self) {
     }
     play(sim, self, sound::explosion);
     hurt(sim, victim, 20, &self, &self);
+    sim.cast.wake(victim);
     victim.z_velocity = 1000_fx / victim.type->mass;
     self.quarry->position = victim.position - polar(self.facing, flame_gap);
     blast(sim, *self.quarry, &self, 70);

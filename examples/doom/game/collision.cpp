@@ -15,7 +15,9 @@ void start_probe(world& sim, thing& mover, point goal) {
     found.mover = &mover;
     found.goal = goal;
     found.bounds = box_around(goal, mover.radius);
-    found.place = &sim.stage.area_at(goal);
+    // Only an intangible thing is ever moved without being put in its new place.
+    const bool stays = goal == mover.position && !mover.is(trait::intangible);
+    found.place = stays ? mover.place : &sim.stage.area_at(goal);
     found.floor = found.drop = found.place->floor();
     found.ceiling = found.place->ceiling();
     found.lintel = nullptr;
@@ -74,11 +76,8 @@ bool passes_thing(world& sim, thing& other) {
     return !other.is(trait::solid);
 }
 
+/// For a box that overlaps the wall's bounds.
 bool cuts(const wall& line, const scene::box& b) {
-    if (b.right <= line.bounds.left || b.left >= line.bounds.right || b.top <= line.bounds.bottom ||
-        b.bottom >= line.bounds.top) {
-        return false;
-    }
     const stretch& course = line.course;
     const bool rises = (course.delta.x.raw() ^ course.delta.y.raw()) >= 0;
     return course.is_axial() || course.wall_has_behind({rises ? b.left : b.right, b.top}) !=
@@ -134,6 +133,7 @@ void arrive(world& sim, thing& mover, point goal) {
 
 /// Returns whether the thing still has room.
 bool settle(world& sim, thing& self) {
+    sim.cast.wake(self);
     const bool was_standing = self.z == self.floor_z;
     fits_at(sim, self, self.position);
     self.floor_z = sim.contact.floor;
@@ -159,8 +159,7 @@ bool fits_at(world& sim, thing& mover, point goal) {
     if (!all_neighbours(sim, [&](thing& other) { return passes_thing(sim, other); })) {
         return false;
     }
-    sim.stage.begin_visit();
-    return sim.stage.all_walls(sim.stage.cells_under(sim.contact.bounds), [&](wall& line) {
+    return sim.stage.all_walls_near(sim.contact.bounds, [&](wall& line) {
         return !cuts(line, sim.contact.bounds) || passes_wall(sim, line);
     });
 }

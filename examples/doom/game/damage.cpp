@@ -73,6 +73,7 @@ void hurt(world& sim, thing& victim, int damage, const thing* cause, thing* culp
     if (!victim.is(trait::shootable) || victim.health <= 0) {
         return;
     }
+    sim.cast.wake(victim);
     if (victim.is(trait::charging)) {
         victim.stop();
     }

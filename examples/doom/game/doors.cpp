@@ -101,10 +101,12 @@ void work_door(world& sim, const door_order& order, area& place, bool by_player)
 }
 
 void close_after_30_seconds(world& sim, area& place) {
+    place.special = 0;
     sim.cast.add_task<door>(sim, place, doors::passage, door::motion::waiting_to_close, 30 * tics_per_second);
 }
 
 void open_after_5_minutes(world& sim, area& place) {
+    place.special = 0;
     sim.cast.add_task<door>(sim, place, doors::passage, door::motion::waiting_to_open, 300 * tics_per_second);
 }
 

@@ -32,6 +32,12 @@ namespace doom {
     return {centre.y + reach, centre.y - reach, centre.x - reach, centre.x + reach};
 }
 
+/// Touching is not overlapping. All four edges are compared, since no branch between them could be foreseen.
+[[nodiscard]] constexpr bool overlap(const scene::box& a, const scene::box& b) {
+    return (int{a.right > b.left} & int{a.left < b.right} & int{a.top > b.bottom} & int{a.bottom < b.top}) !=
+           0;
+}
+
 /// A small turn to either side: `amount` times 2 to the power of `shift`, in raw units.
 [[nodiscard]] constexpr angle deflection(int amount, int shift) {
     return angle::from_raw(static_cast<std::uint32_t>(amount) << shift);

@@ -162,6 +162,7 @@ void spawn_player(world& sim, const birthplace& start) {
 void steer_player(world& sim) {
     pilot& hero = sim.hero;
     thing& body = *hero.body;
+    sim.cast.wake(body);
     if (body.is(trait::just_attacked)) {
         body.lose(trait::just_attacked);
         hero.input = {.forward = 100, .buttons = hero.input.buttons}; // The chainsaw pulls.

@@ -143,6 +143,9 @@ bool hears_player(world& sim, thing& self) {
 } // namespace
 
 void raise_alarm(world& sim) {
+    if (sim.hero.body->place->alarmed_under == sim.acoustics) {
+        return; // It would reach no area that the last one did not.
+    }
     const std::uint32_t visit = sim.stage.begin_visit();
     std::vector<area*>& reached = sim.earshot;
     const auto reach = [&](area& place) {
@@ -171,6 +174,7 @@ void raise_alarm(world& sim) {
     reach(*sim.hero.body->place);
     flood();
     for (std::size_t i = 0; i < done; ++i) {
+        reached[i]->alarmed_under = sim.acoustics;
         spread(*reached[i], true);
     }
     flood();
@@ -194,7 +198,7 @@ bool spot_player(world& sim, thing& self, bool all_around) {
     return true;
 }
 
-bool can_reach_target(world& sim, const thing& self) {
+bool can_reach_target(world& sim, thing& self) {
     const fixed reach = melee_range + fixed::from_int(self.target->type->radius - 20);
     return rough_length(self.target->position - self.position) < reach && can_see(sim, self, *self.target);
 }

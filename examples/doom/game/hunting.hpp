@@ -15,7 +15,7 @@ void raise_alarm(world& sim);
 bool spot_player(world& sim, thing& self, bool all_around);
 
 /// Whether the target is near enough to be hit by hand, and in sight.
-[[nodiscard]] bool can_reach_target(world& sim, const thing& self);
+[[nodiscard]] bool can_reach_target(world& sim, thing& self);
 
 /// Where one stride along its heading would take the monster.
 [[nodiscard]] point next_stride(const thing& self);

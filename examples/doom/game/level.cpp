@@ -37,7 +37,8 @@ void for_each_side(const wall& line, auto&& visit) {
 } // namespace
 
 level::level(map loaded)
-    : data(std::move(loaded)), areas(data.sectors.size()), residents_(data.blocks.blocks.size()) {
+    : data(std::move(loaded)), areas(data.sectors.size()), tree(data.level(), data.blocks.blocks.size()),
+      residents_(data.blocks.blocks.size()) {
     for (std::uint32_t index = 0; area & place : areas) {
         place.shape = &data.sectors[index];
         place.special = data.rules[index].special;
@@ -97,7 +98,13 @@ void level::measure(area& place) const {
 }
 
 area& level::area_at(point p) {
-    return areas[data.subsectors[scene::subsector_at(data.level(), p)].sector];
+    const cell home = cell_at(p);
+    const point corner = data.blocks.origin + point{128_fx * home.x, 128_fx * home.y};
+    const std::uint32_t leaf =
+        contains(home)
+            ? tree.subsector_at(p, index_of(home), {corner.y + 128_fx, corner.y, corner.x, corner.x + 128_fx})
+            : scene::subsector_at(data.level(), p);
+    return areas[data.subsectors[leaf].sector];
 }
 
 area* level::find_tagged(int tag, std::uint32_t start) {

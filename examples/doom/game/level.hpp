@@ -1,9 +1,11 @@
 // A map made ready for play: sectors and lines that know their neighbours, and a grid that finds things.
 #pragma once
 
-#include "game/geometry.hpp"
+#include "game/bsp_index.hpp"
 #include "game/thing.hpp"
 #include "wad/map.hpp"
+
+#include <utility>
 
 namespace doom {
 
@@ -36,6 +38,8 @@ struct area {
     std::int16_t tag = 0;
     /// The player has been heard here.
     bool alerted = false;
+    /// The `level_state::acoustics` under which an alarm last spread freely through here.
+    std::uint32_t alarmed_under = 0;
     /// What is moving its floor or ceiling.
     plane_mover* mover = nullptr;
     std::span<wall* const> walls;
@@ -98,6 +102,7 @@ public:
     map data;
     std::vector<area> areas;
     std::vector<wall> walls;
+    bsp_index tree;
 
     [[nodiscard]] area& area_at(point p);
     [[nodiscard]] scene::side& face_of(const wall& line) {
@@ -161,8 +166,19 @@ public:
     bool all_things(cell_range range, auto&& test) {
         return all_cells(range, [&](cell c) { return all_things(c, test); });
     }
-    bool all_walls(cell_range range, auto&& test) {
-        return all_cells(range, [&](cell c) { return all_walls(c, test); });
+    /// Those whose bounds overlap `bounds`, in a visit of its own.
+    bool all_walls_near(const scene::box& bounds, auto&& test) {
+        const std::uint32_t visit = begin_visit();
+        return all_cells(cells_under(bounds), [&](cell c) {
+            for (const std::uint32_t index : data.blocks.lines_in(c.x, c.y)) {
+                wall& line = walls[index];
+                const bool is_new = std::exchange(line.visit, visit) != visit;
+                if (overlap(bounds, line.bounds) && is_new && !test(line)) {
+                    return false;
+                }
+            }
+            return true;
+        });
     }
 
 private:

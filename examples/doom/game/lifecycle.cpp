@@ -83,6 +83,7 @@ void remove(world& sim, thing& self) {
 }
 
 void show(world& sim, thing& self, const frame* pose) {
+    sim.cast.wake(self);
     for (; pose != nullptr; pose = pose->next) {
         self.pose = pose;
         self.tics = pose->tics;

@@ -20,9 +20,8 @@ int darkest_around(const area& place) {
 /// It goes between the area's own light and that of its darkest neighbour.
 class changing_light final : public sector_task {
 public:
-    changing_light(area& lit, light_show pattern, int first_wait)
-        : sector_task(first_wait), place_(lit), pattern_(pattern), bright_(light_of(lit)),
-          dark_(darkest_around(lit)) {
+    changing_light(area& lit, light_show pattern)
+        : place_(lit), pattern_(pattern), bright_(light_of(lit)), dark_(darkest_around(lit)) {
         if (is_blinking() && dark_ == bright_) {
             dark_ = 0;
         }
@@ -97,7 +96,7 @@ int first_wait(world& sim, light_show pattern) {
 
 void start_light(world& sim, area& place, light_show pattern) {
     place.special = 0;
-    sim.cast.add_task<changing_light>(place, pattern, first_wait(sim, pattern));
+    sim.cast.nap(sim.cast.add_task<changing_light>(place, pattern), first_wait(sim, pattern) - 1);
 }
 
 bool carry_out(world& sim, const light_order& order, const trigger& cause) {

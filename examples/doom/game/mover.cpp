@@ -5,6 +5,15 @@
 
 namespace doom {
 
+namespace {
+
+auto count_shut_gaps(const area& place) {
+    return std::ranges::count_if(
+        place.walls, [](const wall* line) { return line->is_open() && opening{*line}.height() <= 0_fx; });
+}
+
+} // namespace
+
 plane_mover::plane_mover(world& sim, area& moved, family kin) : place(moved), group(kin) {
     place.mover = this;
     if (group != family::other) {
@@ -27,7 +36,11 @@ plane_mover::outcome plane_mover::push(world& sim, const stroke& move) {
     const bool is_ceiling = move.plane == &scene::sector::ceiling;
     const bool hurts = move.force != pressure::yields;
 
+    const auto shut_before = count_shut_gaps(place);
     level = arrives ? move.goal : next;
+    if (shut_before != 0 && count_shut_gaps(place) != shut_before) {
+        ++sim.acoustics;
+    }
     const bool is_jammed = squeeze(sim, place, hurts);
     if (!arrives && (!is_jammed || (is_ceiling && move.rises))) {
         return outcome::moved;

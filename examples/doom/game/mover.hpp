@@ -15,6 +15,8 @@ class plane_mover : public sector_task {
 public:
     enum class family : std::uint8_t { other, lift, crusher };
 
+    int run(world& sim) final;
+
     /// Someone has used the area as a door while it moves.
     virtual void nudge(bool /*by_player*/) {}
 
@@ -44,7 +46,6 @@ protected:
 
 private:
     virtual void operate(world& sim) = 0;
-    int run(world& sim) final;
 };
 
 /// Halts or restarts the movers of a family in the areas with a tag.

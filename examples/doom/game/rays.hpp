@@ -37,6 +37,6 @@ struct slope_window {
 };
 
 /// Whether any part of `target` shows from the eyes of `viewer`.
-[[nodiscard]] bool can_see(world& sim, const thing& viewer, const thing& target);
+[[nodiscard]] bool can_see(world& sim, thing& viewer, const thing& target);
 
 } // namespace doom

@@ -13,8 +13,36 @@ thing& roster::add_thing() {
     }
     thing& added = *spare_.back() = thing{};
     spare_.pop_back();
-    turns_.push_back(&added);
+    enlist(added);
     return added;
+}
+
+void roster::enlist(actor& added) {
+    added.seat = static_cast<std::uint32_t>(turns_.size());
+    turns_.push_back(&added);
+    naps_.push_back(0);
+}
+
+void roster::finish(actor& done) {
+    if (done.plays == actor::role::thing) {
+        removed_.push_back(&static_cast<thing&>(done));
+    }
+    done.plays = actor::role::finished;
+    ++newly_finished_;
+}
+
+void roster::close_ranks() {
+    std::uint32_t seat = 0;
+    for (actor* entry : turns_) {
+        if (entry->plays != actor::role::finished) {
+            naps_[seat] = naps_[entry->seat];
+            turns_[seat] = entry;
+            entry->seat = seat++;
+        }
+    }
+    turns_.resize(seat);
+    naps_.resize(seat);
+    naps_.push_back(0);
 }
 
 void roster::tidy(thing* held) {
@@ -33,7 +61,7 @@ void roster::tidy(thing* held) {
         keep(living.target);
         keep(living.quarry);
     });
-    std::erase_if(turns_, [](const actor* entry) { return entry->plays == actor::role::finished; });
+    close_ranks();
     std::erase_if(tasks_, [](const auto& task) { return task->plays == actor::role::finished; });
     std::erase_if(removed_, [this](thing* gone) {
         if (std::exchange(gone->is_referenced, false)) {

@@ -1,35 +1,32 @@
-// Owns a level's things and sector tasks, and remembers the order of their turns.
+// Owns a level's things and sector tasks, and gives them their turns.
 #pragma once
 
 #include "game/thing.hpp"
 
+#include <algorithm>
 #include <memory>
+#include <utility>
 
 namespace doom {
 
 /// Something that changes a sector over time.
 class sector_task : public actor {
 public:
-    explicit sector_task(int first_wait = 1) : actor{role::sector_task}, wait_(first_wait) {}
+    sector_task() : actor{role::sector_task} {}
     sector_task(const sector_task&) = delete;
     sector_task& operator=(const sector_task&) = delete;
     virtual ~sector_task() = default;
 
-    void take_turn(world& sim) {
-        if (--wait_ == 0) {
-            wait_ = run(sim);
-        }
-    }
-
-private:
     /// Returns the tics until it runs again.
     virtual int run(world& sim) = 0;
-
-    int wait_;
 };
 
+/// Most turns would only count down a frame or a pause. So an actor can nap: it is then passed over, at the
+/// cost of a byte in one dense array.
 class roster {
 public:
+    static constexpr int longest_nap = UINT8_MAX;
+
     /// A blank thing, whose turn comes last. It stays in place until the roster ends.
     [[nodiscard]] thing& add_thing();
 
@@ -38,33 +35,55 @@ public:
         auto task = std::make_unique<Task>(std::forward<decltype(arguments)>(arguments)...);
         Task& added = *task;
         tasks_.push_back(std::move(task));
-        turns_.push_back(&added);
+        enlist(added);
         return added;
     }
 
     /// It takes no more turns.
-    void finish(actor& done) {
-        if (done.plays == actor::role::thing) {
-            removed_.push_back(&static_cast<thing&>(done));
+    void finish(actor& done);
+
+    /// Skips the actor's next `turns`, which are at most `longest_nap`.
+    void nap(const actor& sleeper, int turns) { naps_[sleeper.seat] = static_cast<std::uint8_t>(turns); }
+
+    /// Lets a thing at rest nap until its frame ends. The turns that it will miss come off `tics` at once.
+    void rest(thing& sleeper) {
+        const int turns = sleeper.tics == -1 ? longest_nap : std::min(sleeper.tics - 1, longest_nap);
+        sleeper.tics -= sleeper.tics == -1 ? 0 : turns;
+        nap(sleeper, turns);
+    }
+    /// What is truly left of a thing's frame.
+    [[nodiscard]] int tics_left(const thing& sleeper) const {
+        return sleeper.tics == -1 ? -1 : sleeper.tics + naps_[sleeper.seat];
+    }
+    /// Call it before changing a thing's frame, velocity or height outside its own turn.
+    void wake(thing& sleeper) {
+        if (!sleeper.is_removed()) {
+            sleeper.tics = tics_left(sleeper);
+            nap(sleeper, 0);
         }
-        done.plays = actor::role::finished;
-        ++newly_finished_;
     }
 
     /// Those that join on the way take a turn too.
-    void take_turns(auto&& of_thing, auto&& of_task) {
-        for (std::size_t i = 0; i < turns_.size(); ++i) { // NOLINT(modernize-loop-convert): it grows.
-            actor& next = *turns_[i];
-            if (next.plays == actor::role::thing) [[likely]] {
+    void take_turns(world& sim, auto&& of_thing) {
+        for (std::size_t seat = pass_sleepers(0); seat < turns_.size(); seat = pass_sleepers(seat + 1)) {
+            actor& next = *turns_[seat];
+            if (next.plays == actor::role::thing) {
                 of_thing(static_cast<thing&>(next));
-            } else if (next.plays == actor::role::sector_task) {
-                of_task(static_cast<sector_task&>(next));
+            } else {
+                nap(next, next.plays == actor::role::sector_task
+                              ? static_cast<sector_task&>(next).run(sim) - 1
+                              : longest_nap);
             }
         }
     }
 
+    /// `visit` must add no actor.
     void for_each_thing(auto&& visit) {
-        take_turns(visit, [](const sector_task&) {});
+        for (actor* entry : turns_) {
+            if (entry->plays == actor::role::thing) {
+                visit(static_cast<thing&>(*entry));
+            }
+        }
     }
 
     [[nodiscard]] int count_things(auto&& matches) {
@@ -80,7 +99,22 @@ public:
 private:
     using block = std::array<thing, 128>;
 
+    void enlist(actor& added);
+    void close_ranks();
+
+    /// Returns the first seat from `start` on whose actor is awake.
+    std::size_t pass_sleepers(std::size_t start) {
+        std::uint8_t* const first = naps_.data();
+        std::uint8_t* left = first + start;
+        for (; *left != 0; ++left) {
+            --*left;
+        }
+        return static_cast<std::size_t>(left - first);
+    }
+
     std::vector<actor*> turns_;
+    /// The turns that each will still miss, and then a zero that ends any search.
+    std::vector<std::uint8_t> naps_{0};
     std::vector<std::unique_ptr<sector_task>> tasks_;
     std::vector<std::unique_ptr<block>> blocks_;
     std::vector<thing*> spare_;

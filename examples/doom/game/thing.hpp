@@ -3,6 +3,8 @@
 
 #include "game/bestiary.hpp"
 
+#include <optional>
+
 namespace doom {
 
 struct area;
@@ -11,6 +13,8 @@ struct area;
 struct actor {
     enum class role : std::uint8_t { thing, sector_task, finished };
     role plays = role::thing;
+    /// Its place in the order of turns.
+    std::uint32_t seat = 0;
 };
 
 /// The directions in which monsters walk, 45 degrees apart.
@@ -42,13 +46,12 @@ struct birthplace {
 
 /// A removed thing stays readable for as long as another points at it.
 struct thing : actor {
-    // What an idle thing's turn reads comes first, to share a cache line.
     compass heading = compass::east;
     bool has_sounded = false;
     bool is_referenced = false;
     /// One thing in four fails its first search for the player.
     bool dozing = false;
-    /// What is left of the frame; -1 for ever.
+    /// What is left of the frame after any nap; -1 for ever.
     int tics = -1;
     point velocity;
     fixed z_velocity;
@@ -79,6 +82,8 @@ struct thing : actor {
     /// What a homing missile or a flame follows; a vile's flame.
     thing* quarry = nullptr;
     birthplace home;
+    /// The subsector that last hid something from it, and the first to be tried next time.
+    std::optional<std::uint32_t> blind_spot;
 
     /// Whether it has any of these traits.
     [[nodiscard]] bool is(trait any) const { return has_any(traits, any); }

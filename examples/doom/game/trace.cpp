@@ -31,8 +31,9 @@ census take_census(world& sim) {
         ++sums.things;
         sums.places += weighted_sum({t.position.x.raw(), t.position.y.raw(), t.z.raw(), t.health,
                                      static_cast<std::int32_t>(t.facing.raw() >> 16)});
-        sums.motions += weighted_sum({t.velocity.x.raw(), t.velocity.y.raw(), t.z_velocity.raw(), t.tics,
-                                      t.pose->letter, static_cast<std::int32_t>(t.traits)});
+        sums.motions +=
+            weighted_sum({t.velocity.x.raw(), t.velocity.y.raw(), t.z_velocity.raw(), sim.cast.tics_left(t),
+                          t.pose->letter, static_cast<std::int32_t>(t.traits)});
     });
     for (const area& place : sim.stage.areas) {
         sums.sectors += (place.index + 1) *

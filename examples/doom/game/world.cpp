@@ -66,21 +66,30 @@ void populate(world& sim) {
     }
 }
 
+bool is_at_rest(const thing& self) {
+    return self.velocity == point{} && self.z_velocity == 0_fx && self.z == self.floor_z &&
+           !self.is(trait::charging);
+}
+
+bool is_awaiting_respawn(const world& sim, const thing& self) {
+    return self.tics == -1 && self.is(trait::counts_as_kill) && sim.monsters_respawn();
+}
+
 void take_turn(world& sim, thing& self) {
-    if ((self.velocity.x.raw() | self.velocity.y.raw() | self.z_velocity.raw() |
-         (self.z - self.floor_z).raw()) != 0 ||
-        self.is(trait::charging)) {
+    if (!is_at_rest(self)) {
         travel(sim, self);
         if (self.is_removed()) {
             return;
         }
     }
-    if (self.tics != -1) {
-        if (--self.tics == 0) {
-            show(sim, self, self.pose->next);
-        }
-    } else if (self.is(trait::counts_as_kill) && sim.monsters_respawn()) {
-        await_respawn(sim, self);
+    if (is_awaiting_respawn(sim, self)) {
+        return await_respawn(sim, self);
+    }
+    if (self.tics != -1 && --self.tics == 0) {
+        show(sim, self, self.pose->next);
+    }
+    if (is_at_rest(self) && !is_awaiting_respawn(sim, self)) {
+        sim.cast.rest(self);
     }
 }
 
@@ -105,8 +114,7 @@ void world::enter(map_id id, map loaded) {
 
 void world::advance() {
     steer_player(*this);
-    cast.take_turns([this](thing& self) { take_turn(*this, self); },
-                    [this](sector_task& task) { task.take_turn(*this); });
+    cast.take_turns(*this, [this](thing& self) { take_turn(*this, self); });
     update_surfaces(*this);
     cast.tidy(hero.attacker);
     ++clock;

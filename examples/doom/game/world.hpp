@@ -83,6 +83,8 @@ struct level_state {
     /// Tics since the level began.
     int clock = 0;
     tally total;
+    /// It changes whenever a way opens for sound.
+    std::uint32_t acoustics = 1;
     departure leaving = departure::none;
     std::vector<thing*> landings;
     std::vector<thing*> cube_targets;
