@@ -14,7 +14,8 @@ add_subdirectory(game)
 
 # Everything between the game and app/platform.hpp.
 add_library(doom_shell STATIC
-  app/assets.cpp app/controls.cpp app/display.cpp app/main_loop.cpp app/options.cpp app/viewport.cpp
+  app/assets.cpp app/controls.cpp app/display.cpp app/main_loop.cpp app/options.cpp app/run.cpp
+  app/viewport.cpp
   audio/music.cpp audio/sample.cpp audio/soundscape.cpp
   hud/canvas.cpp hud/face.cpp hud/interludes.cpp hud/menu.cpp hud/status_bar.cpp)
 target_link_libraries(doom_shell PUBLIC doom_game)
@@ -22,7 +23,7 @@ doom_portable(doom_shell)
 
 # What a desktop adds that needs no window.
 find_package(ZLIB REQUIRED)
-add_library(doom_tools STATIC app/capture.cpp app/search.cpp app/views.cpp)
+add_library(doom_tools STATIC app/headless.cpp app/search.cpp app/views.cpp)
 target_link_libraries(doom_tools PUBLIC doom_shell PRIVATE ZLIB::ZLIB)
 
 pkg_check_modules(sdl2_mixer REQUIRED IMPORTED_TARGET SDL2_mixer)

@@ -1,10 +1,7 @@
-// A platform with one page in memory, a clock, and nothing else.
+// A platform with one page in memory, a clock and files, but no window, input or sound.
 #pragma once
 
 #include "app/platform.hpp"
-
-#include <chrono>
-#include <thread>
 
 namespace doom {
 
@@ -12,16 +9,16 @@ class headless_platform : public platform {
 public:
     headless_platform(extent size, spanheap::isa kernels) : page_{.kernels = kernels} { resize(size); }
 
-    [[nodiscard]] std::int64_t microseconds() override {
-        return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds{1};
-    }
-    void sleep(std::int64_t microseconds) override {
-        std::this_thread::sleep_for(std::chrono::microseconds{microseconds});
-    }
+    [[nodiscard]] std::int64_t microseconds() override;
+    void sleep(std::int64_t microseconds) override;
     [[nodiscard]] std::optional<input_event> next_event() override { return std::nullopt; }
     void capture_mouse(bool /*captured*/) override {}
     [[nodiscard]] video_page next_page() override { return {page_}; }
     void present(const palette& /*colours*/, rectangle /*changed*/) override {}
+    [[nodiscard]] std::uint32_t checksum(const screen& part) override;
+    /// As a PNG that keeps the palette indices.
+    [[nodiscard]] result<> save_picture(const std::string& path, const screen& part,
+                                        const palette& colours) override;
     [[nodiscard]] speaker* sound() override { return nullptr; }
 
 protected:

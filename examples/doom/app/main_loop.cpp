@@ -80,13 +80,16 @@ private:
     }
 
     int wait_for_tics() {
-        const std::int64_t early = next_tic_time_ - machine_.microseconds() * tics_per_second;
+        const std::int64_t now = machine_.microseconds() * tics_per_second;
+        // After a long stall, start afresh. That also keeps the division in 32 bits.
+        next_tic_time_ = std::max(next_tic_time_, now - (most_tics_a_frame - 1) * second);
+        const auto early = static_cast<std::int32_t>(next_tic_time_ - now);
         if (early > 0) {
             machine_.sleep(early / tics_per_second);
         }
-        const std::int64_t due = 1 + std::max<std::int64_t>(-early, 0) / second;
+        const int due = plan_.observer ? 1 : 1 + std::max(-early, 0) / std::int32_t{second};
         next_tic_time_ += due * second;
-        return static_cast<int>(std::min<std::int64_t>(due, plan_.observer ? 1 : most_tics_a_frame));
+        return due;
     }
 
     result<> start_game(mode next, const settings& rules, std::span<const command> script = {}) {

@@ -101,6 +101,17 @@ result<> set_detail(options& chosen, values given) {
     return fail("%s is not high, low or potato", given[0]);
 }
 
+constexpr std::array present_words{"full", "diff"};
+constexpr std::array loop_words{"rolled", "unrolled"};
+
+/// The first word is false, and the second true.
+template <bool options::* Member, const std::array<const char*, 2>& Words>
+result<> set_either(options& chosen, values given) {
+    chosen.*Member = same_word(given[0], Words[1]);
+    const bool known = chosen.*Member || same_word(given[0], Words[0]);
+    return known ? result<>{} : fail("%s is not %s or %s", given[0], Words[0], Words[1]);
+}
+
 result<> set_isa(options& chosen, values given) {
     std::string supported;
     for (const spanheap::isa set : spanheap::all_isas) {
@@ -127,10 +138,13 @@ struct flag {
     std::size_t most;
     result<> (*apply)(options&, values);
     const char* help;
+    std::optional<host> only_on = std::nullopt;
+
+    [[nodiscard]] bool is_on(host system) const { return only_on.value_or(system) == system; }
 };
 
 // clang-format off
-constexpr std::array<flag, 24> flags{{
+constexpr std::array<flag, 26> flags{{
     {"iwad", "FILE", 1, 1, set_text<&options::iwad>, "The main WAD; by default the first one found"},
     {"file", "FILE...", 1, SIZE_MAX, add_pwads, "PWADs to lay over it"},
     {"warp", "EPISODE MAP", 1, 2, set_warp, "Start a game on that level; for Doom II, give only the map"},
@@ -138,19 +152,28 @@ constexpr std::array<flag, 24> flags{{
     {"nomonsters", "", 0, 0, set_rule<&settings::no_monsters>, "No monsters"},
     {"fast", "", 0, 0, set_rule<&settings::fast>, "Fast monsters"},
     {"respawn", "", 0, 0, set_rule<&settings::respawn>, "Monsters come back"},
-    {"timedemo", "DEMO", 1, 1, set_demo<true>, "Play a lump or a file as fast as possible, and print the time"},
+    {"timedemo", "DEMO", 1, 1, set_demo<true>,
+     "Play a lump or a file as fast as possible, and print the time"},
     {"playdemo", "DEMO", 1, 1, set_demo<false>, "Play a lump or a file"},
     {"record", "FILE", 1, 1, set_record, "Start a game, and record it to FILE.lmp"},
-    {"views", "FILE", 1, 1, set_text<&options::views>, "Draw each row of a table of cameras, and print its CRC"},
-    {"trace", "FILE", 1, 1, set_text<&options::trace>, "Write the game's state and the picture's CRCs at each tic"},
-    {"shot", "N FILE.png", 2, 2, set_shot, "Save tic N, or view N"},
-    {"headless", "", 0, 0, set<&options::headless>, "Draw every frame and show none"},
+    {"views", "FILE", 1, 1, set_text<&options::views>,
+     "Draw each row of a table of cameras, and print its CRC", host::desktop},
+    {"trace", "FILE", 1, 1, set_text<&options::trace>,
+     "Write the game's state and the picture's CRCs at each tic"},
+    {"shot", "N FILE.png", 2, 2, set_shot, "Save tic N, or view N", host::desktop},
+    {"headless", "", 0, 0, set<&options::headless>, "Draw every frame and show none", host::desktop},
     {"nodraw", "", 0, 0, set<&options::draws, false>, "Run the game and draw nothing"},
-    {"fullscreen", "", 0, 0, set<&options::full_screen>, "Fill the desktop"},
-    {"geometry", "WxH", 1, 1, set_geometry, "The frame's size; by default the window's, or 320x200 if headless"},
+    {"fullscreen", "", 0, 0, set<&options::full_screen>, "Fill the desktop", host::desktop},
+    {"geometry", "WxH", 1, 1, set_geometry,
+     "The frame's size; by default the window's, or 320x200 if headless"},
     {"detail", "high|low|potato", 1, 1, set_detail, "Pixels that are 1, 2 or 4 wide"},
-    {"isa", "scalar|avx2|avx512", 1, 1, set_isa, "The kernels that draw; by default the fastest"},
-    {"threads", "1", 1, 1, check_threads, "The threads that draw"},
+    {"isa", "scalar|avx2|avx512", 1, 1, set_isa,
+     "The kernels that draw; by default the fastest", host::desktop},
+    {"threads", "1", 1, 1, check_threads, "The threads that draw", host::desktop},
+    {"present", "full|diff", 1, 1, set_either<&options::present_differences, present_words>,
+     "Copy all of a frame to the card, or what changed", host::dos},
+    {"loops", "rolled|unrolled", 1, 1, set_either<&options::unrolled_loops, loop_words>,
+     "The form of the drawers' loops", host::dos},
     {"nosound", "", 0, 0, set<&options::sound, false>, "No sound and no music"},
     {"nomusic", "", 0, 0, set<&options::music, false>, "No music"},
     {"help", "", 0, 0, set<&options::help>, "Print this"},
@@ -174,7 +197,7 @@ result<> check_combination(const options& chosen) {
 
 } // namespace
 
-result<options> parse_options(values arguments) {
+result<options> parse_options(values arguments, host system) {
     options chosen;
     while (!arguments.empty()) {
         const char* const word = arguments[0];
@@ -183,6 +206,9 @@ result<options> parse_options(values arguments) {
             std::find_if(flags.begin(), flags.end(), [&](const flag& f) { return same_word(name, f.name); });
         if (word[0] != '-' || known == flags.end()) {
             return fail("%s is not a flag; --help lists them", word);
+        }
+        if (!known->is_on(system)) {
+            return fail("%s is not available on this system", word);
         }
         std::size_t count = 0;
         while (count < known->most && count + 1 < arguments.size() && arguments[count + 1][0] != '-' &&
@@ -203,12 +229,11 @@ result<options> parse_options(values arguments) {
     return chosen;
 }
 
-std::string usage() {
-    std::string text =
-        "Usage: doom [FLAGS]\nPlays Doom, drawn by spanheap. With no display, it times demo1 and saves "
-        "doom.png.\n\n";
+std::string usage(host system) {
+    std::string text = "Usage: doom [FLAGS]\nPlays Doom, drawn by spanheap.";
+    text += system == host::desktop ? " With no display, it times demo1 and saves doom.png.\n\n" : "\n\n";
     for (const flag& entry : flags) {
-        if (entry.help != nullptr) {
+        if (entry.help != nullptr && entry.is_on(system)) {
             text += format("  %-25s%s\n", format("-%s %s", entry.name, entry.parameters).c_str(), entry.help);
         }
     }

@@ -5,6 +5,9 @@
 
 namespace doom {
 
+/// Some flags mean something on only one of them.
+enum class host : std::uint8_t { desktop, dos };
+
 struct screenshot {
     /// A tic or a view, from 1.
     int number = 0;
@@ -40,13 +43,16 @@ struct options {
     std::optional<extent> geometry;
     detail_level detail = detail_level::high;
     spanheap::isa kernels = spanheap::best_isa();
+    /// Only the bytes of a back buffer that have changed go to video memory.
+    bool present_differences = false;
+    bool unrolled_loops = true;
     bool help = false;
 };
 
 /// Takes the arguments after the program's name.
-[[nodiscard]] result<options> parse_options(std::span<const char* const> arguments);
+[[nodiscard]] result<options> parse_options(std::span<const char* const> arguments, host system);
 
-[[nodiscard]] std::string usage();
+[[nodiscard]] std::string usage(host system);
 
 /// `rules` with the level that `warp` names in that IWAD.
 [[nodiscard]] result<settings> starting_rules(const options& chosen, edition iwad);

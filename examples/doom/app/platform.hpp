@@ -67,6 +67,11 @@ public:
     /// Shows that page, of which only `changed` was drawn on.
     virtual void present(const palette& colours, rectangle changed) = 0;
 
+    /// zlib's CRC-32 of a part of a page, row by row.
+    [[nodiscard]] virtual std::uint32_t checksum(const screen& part) = 0;
+    [[nodiscard]] virtual result<> save_picture(const std::string& path, const screen& part,
+                                                const palette& colours) = 0;
+
     /// Null for silence.
     [[nodiscard]] virtual speaker* sound() = 0;
 };

@@ -1,8 +1,8 @@
 // The table of cameras, and its CRCs.
 #include "app/views.hpp"
 
-#include "app/capture.hpp"
 #include "app/headless.hpp"
+#include "app/viewport.hpp"
 #include "wad/map.hpp"
 
 namespace doom {
@@ -74,10 +74,10 @@ result<> draw_views(std::span<const camera_row> rows, const options& chosen, ass
         if (art.fault()) {
             return *art.fault();
         }
-        std::printf("%d\t%d\t%d\t%d\t%u\t%s\n", map_number, eye.position.x.raw(), eye.position.y.raw(),
-                    eye.z.raw(), eye.facing.raw(), crc_of(view).c_str());
+        std::printf("%d\t%d\t%d\t%d\t%u\t%08x\n", map_number, eye.position.x.raw(), eye.position.y.raw(),
+                    eye.z.raw(), eye.facing.raw(), memory.checksum(view));
         if (chosen.shot && chosen.shot->number == number) {
-            if (auto saved = save_png(chosen.shot->path, view, art.colors(0)); !saved) {
+            if (auto saved = memory.save_picture(chosen.shot->path, view, art.colors(0)); !saved) {
                 return saved;
             }
         }

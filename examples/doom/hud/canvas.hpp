@@ -1,16 +1,15 @@
 // Drawing on Doom's 320x200 grid, over a frame of any size.
 #pragma once
 
+#include "hud/screen.hpp"
 #include "wad/graphics.hpp"
 
 #include <spanheap/draw/patch.hpp>
-#include <spanheap/draw/surface.hpp>
 #include <spanheap/scene/lens.hpp>
 
 namespace doom {
 
 using scene::extent;
-using screen = spanheap::row_major_surface;
 
 inline constexpr int grid_width = scene::doom_frame.width;
 inline constexpr int grid_height = scene::doom_frame.height;

@@ -1,0 +1,19 @@
+// From the options to a finished run, with its trace, screenshot and recorded demo.
+#pragma once
+
+#include "app/main_loop.hpp"
+#include "app/options.hpp"
+
+namespace doom {
+
+/// Gives the path of an existing file, as the system spells it.
+using file_finder = std::optional<std::string> (*)(const std::string& path);
+
+/// Loads the demo, if the options name one. A headless game stops at its screenshot, or else after a second.
+[[nodiscard]] result<schedule> plan_run(const options& chosen, const assets& content, file_finder find_file);
+
+/// Runs the plan, and writes the files that the options ask for, even if the run fails.
+[[nodiscard]] result<run_summary> run_and_record(platform& machine, assets& content, const options& chosen,
+                                                 schedule plan);
+
+} // namespace doom
