@@ -1,0 +1,164 @@
+// Inner loops for a CPU with seven registers and an 8 KB cache. They give the bytes of the scalar drawers.
+#pragma once
+
+#include <spanheap/draw/scalar.hpp>
+#include <spanheap/vga/bus.hpp>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+namespace spanheap::vga::detail {
+
+using namespace spanheap::detail;
+
+/// In place of a stride that is known when compiling.
+inline constexpr address any_stride = 0;
+
+template <address Stride, address... Index>
+SPANHEAP_INLINE void run_block(address& at, auto& next, auto put, std::integer_sequence<address, Index...>) {
+    (put(at + Index * Stride, next()), ...);
+    at += sizeof...(Index) * Stride;
+}
+
+template <address Stride, address Size>
+SPANHEAP_INLINE void run_remainder(address& at, unsigned count, auto& next, auto put) {
+    if constexpr (Size > 1) {
+        run_remainder<Stride, Size / 2>(at, count, next, put);
+    }
+    if ((count & Size) != 0) {
+        run_block<Stride>(at, next, put, std::make_integer_sequence<address, Size>{});
+    }
+}
+
+/// Calls `put(address, next())` for one or more cells. A known stride unrolls the loop: a block for each low
+/// bit of the count, and then blocks of 16.
+template <address Stride>
+SPANHEAP_INLINE void run_cells(address at, address stride, unsigned count, auto next, auto put) {
+    if constexpr (Stride == any_stride) {
+        do {
+            put(at, next());
+            at += stride;
+        } while (--count != 0);
+    } else {
+        run_remainder<Stride, 8>(at, count, next, put);
+        for (count /= 16; count != 0; --count) {
+            run_block<Stride>(at, next, put, std::make_integer_sequence<address, 16>{});
+        }
+    }
+}
+
+// Compilers spend one or two more instructions on each of these cells than the assembly does.
+
+/// The lit texels of rows `v >> shift`, which are below 256.
+struct scaled_texels {
+    const std::uint8_t* texels;
+    const std::uint8_t* light;
+    address v;
+    address step;
+    std::uint8_t shift;
+
+    SPANHEAP_INLINE std::uint8_t operator()() noexcept {
+        address colour = v;
+#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__))
+        __asm__("lea (%[row],%[step]), %k[next]\n\t"
+                "shr %[shift], %k[row]\n\t"
+                "mov (%[texels],%[row]), %b[row]\n\t"
+                "mov (%[light],%[row]), %b[row]"
+                : [row] "+q"(colour), [next] "=&q"(v)
+                : [step] "r"(step), [shift] "c"(shift), [texels] "r"(texels), [light] "r"(light)
+                : "cc", "memory");
+#else
+        v = static_cast<std::uint32_t>(v + step);
+        colour = light[texels[colour >> shift]];
+#endif
+        return static_cast<std::uint8_t>(colour);
+    }
+};
+
+/// The lit texels along a packed path across a flat.
+struct packed_texels {
+    const std::uint8_t* texels;
+    const std::uint8_t* light;
+    ramp both;
+
+    SPANHEAP_INLINE std::uint8_t operator()() noexcept {
+        address colour = 0;
+#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__))
+        __asm__("movzwl %w[both], %k[index]\n\t"
+                "shr $10, %k[index]\n\t"
+                "shld $6, %[both], %k[index]\n\t"
+                "movzbl (%[texels],%[index]), %k[index]\n\t"
+                "mov (%[light],%[index]), %b[index]"
+                : [index] "=&q"(colour)
+                : [both] "r"(both.start), [texels] "r"(texels), [light] "r"(light)
+                : "cc", "memory");
+#else
+        colour = light[texels[(both.start >> 4 & 0xfc0) | both.start >> flat_fraction_bits]];
+#endif
+        both.start += both.step;
+        return static_cast<std::uint8_t>(colour);
+    }
+};
+
+inline constexpr std::size_t tallest_fast_column = 256;
+
+/// For a height that is a power of two, the shift that leaves its rows of a 32-bit coordinate; otherwise 0.
+inline constexpr auto wrapping_shifts = [] {
+    std::array<std::uint8_t, tallest_fast_column + 1> shifts{};
+    for (unsigned height = 2; height < shifts.size(); height *= 2) {
+        shifts[height] = static_cast<std::uint8_t>(32 - std::countr_zero(height));
+    }
+    return shifts;
+}();
+
+/// Draws the usual columns, and returns false for the rest: very tall ones, and those that pass an end of
+/// their texels unless a shift wraps them.
+template <address Stride, int Bits, one_of<repeat, clamped> Sampler>
+SPANHEAP_INLINE bool fast_column(address at, address stride, const basic_column<Bits>& run,
+                                 const Sampler& sample, lit shade, auto put) {
+    const auto count = static_cast<unsigned>(run.bottom - run.top);
+    const std::size_t height = sample.texels.size();
+    if (height > tallest_fast_column) [[unlikely]] {
+        return false;
+    }
+    std::uint32_t v = run.v.bits();
+    std::uint32_t step = run.step.bits();
+    std::uint8_t shift = std::same_as<Sampler, repeat> ? wrapping_shifts[height] : 0;
+    if (shift > Bits) {
+        v <<= shift - Bits;
+        step <<= shift - Bits;
+    } else {
+        const std::uint64_t last = v + std::uint64_t{step} * (count - 1);
+        if (last >> 32 != 0 || static_cast<std::uint32_t>(last) >= period_of<Bits>(sample.texels)) {
+            return false;
+        }
+        shift = Bits;
+    }
+    const std::uint8_t* const light = shade.light->data();
+    // The weapon in hand.
+    if (std::same_as<Sampler, clamped> && step == 1U << Bits) {
+        const std::uint8_t* texel = sample.texels.data() + (v >> Bits);
+        run_cells<Stride>(at, stride, count, [&] { return light[*texel++]; }, put);
+    } else {
+        run_cells<Stride>(at, stride, count, scaled_texels{sample.texels.data(), light, v, step, shift}, put);
+    }
+    return true;
+}
+
+/// Yields the colour of a span's cell `first`, and then of every `Every`th.
+template <int Every, int Bits, class Sampler, class Shader>
+SPANHEAP_INLINE auto colours_along(const basic_span<Bits>& run, const Sampler& sample, Shader shade,
+                                   int first) {
+    if constexpr (std::same_as<Sampler, packed_flat> && std::same_as<Shader, lit>) {
+        const ramp both = path_of(run, sample).u;
+        return packed_texels{sample.texels.data(), shade.light->data(), {both.at(first), both.step * Every}};
+    } else {
+        return [shade, texel_of = texels_along(run, sample), i = first - Every]() mutable {
+            return shade(texel_of(i += Every));
+        };
+    }
+}
+
+} // namespace spanheap::vga::detail

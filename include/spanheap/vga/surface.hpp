@@ -1,0 +1,220 @@
+// Pictures in a video card's memory, as surfaces for the ordinary drawers.
+#pragma once
+
+#include <spanheap/vga/adapter.hpp>
+#include <spanheap/vga/detail/batches.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace spanheap::vga {
+
+/// Where the pixel to the right is: in the next plane, or at the next address.
+enum class memory_model : unsigned char { planar, packed };
+
+/// The form of the batch drawers' inner loops. Unrolled ones run fewer instructions, and rolled ones leave
+/// more of a small cache to the rest. Columns are unrolled only on a page that is 320 pixels wide.
+enum class loops : unsigned char { rolled, unrolled };
+
+/// A rectangle of 8-bit pixels on a bus. An opaque cell is one store, and reads nothing.
+template <bus Bus, memory_model Model, int PixelWidth = 1>
+    requires(PixelWidth == 1 || PixelWidth == 2 || PixelWidth == 4)
+struct basic_surface {
+    using pixel = std::uint8_t;
+    static constexpr bool is_planar = Model == memory_model::planar;
+    /// Pixels per cell. The last cell of a row may be cut short.
+    static constexpr int pixel_width = PixelWidth;
+    static constexpr int pixels_per_address = is_planar ? plane_count : 1;
+    /// Cells whose x is equal modulo this share their planes, and lie `cell_stride` addresses apart.
+    static constexpr int groups = is_planar ? plane_count / PixelWidth : 1;
+    static constexpr address cell_stride = is_planar ? 1 : PixelWidth;
+
+    adapter<Bus>* card = nullptr;
+    /// The top left pixel.
+    address origin = 0;
+    /// In pixels.
+    int width = 0;
+    int height = 0;
+    /// Addresses from one row to the next.
+    address pitch = static_cast<address>(width / pixels_per_address);
+    loops kernels = loops::unrolled;
+    /// The plane of the top left pixel: a multiple of the pixel width.
+    int first_plane = 0;
+
+    [[nodiscard]] constexpr int cells_across() const noexcept {
+        return (width + PixelWidth - 1) / PixelWidth;
+    }
+
+    /// A rectangle of this surface, given in pixels.
+    [[nodiscard]] constexpr basic_surface region(int x, int y, int across, int down) const noexcept {
+        SPANHEAP_ASSERT(x >= 0 && y >= 0 && across >= 0 && down >= 0 && across <= width - x &&
+                            down <= height - y,
+                        "the region leaves its surface");
+        SPANHEAP_ASSERT(plane_of(x) % PixelWidth == 0, "cells would straddle two addresses");
+        return {card, address_of(x, y), across, down, pitch, kernels, static_cast<int>(plane_of(x))};
+    }
+
+    /// The pixel, not the cell, at (x, y).
+    [[nodiscard]] SPANHEAP_INLINE pixel read(int x, int y) const {
+        if constexpr (is_planar) {
+            card->select_for_reading(plane_of(x));
+        }
+        return card->io().load(address_of(x, y));
+    }
+
+    /// It holds until something else is drawn with the same card.
+    struct cell_column {
+        basic_surface cell;
+
+        [[nodiscard]] SPANHEAP_INLINE pixel read(int y) const { return cell.read(0, y); }
+
+        SPANHEAP_INLINE void paint(int y, pixel colour, auto write) const {
+            if (std::same_as<decltype(write), opaque> && (is_planar || cell.width == PixelWidth)) {
+                cell.cell_store()(cell.address_of(0, y), colour);
+            } else {
+                cell.paint_pixels(y, 0, cell.width, [=](int /*x*/) { return colour; }, write);
+                cell.select_pixels(0, cell.width);
+            }
+        }
+    };
+
+    /// Selects the column's planes.
+    [[nodiscard]] SPANHEAP_INLINE cell_column column(int x) const {
+        const int across = PixelWidth == 1 ? 1 : std::min(PixelWidth, width - x * PixelWidth);
+        select_pixels(x * PixelWidth, across);
+        return {region(x * PixelWidth, 0, across, height)};
+    }
+
+    SPANHEAP_INLINE void paint_row(int y, int left, int right, auto colour_of, auto write) const {
+        if (!std::same_as<decltype(write), opaque> || right * PixelWidth > width) {
+            paint_pixels(
+                y, left * PixelWidth, std::min(right * PixelWidth, width),
+                [&](int x) { return colour_of(x / PixelWidth - left); }, write);
+            return;
+        }
+        for (int x = left; x < std::min(left + groups, right); ++x) {
+            select_group(x);
+            detail::row_in_group<detail::any_stride>(*this, x, y, left, right, [&](int first) {
+                return [&, i = first - groups]() mutable { return colour_of(i += groups); };
+            });
+        }
+    }
+
+    /// For `draw_columns`: selects each group of planes once for every 256 columns.
+    template <class Stroke>
+    bool take_columns(std::span<const Stroke> strokes, opaque /*write*/) const {
+        constexpr address usual_pitch = planar_mode::width / pixels_per_address;
+        if (strokes.empty() || width % PixelWidth != 0) {
+            return false;
+        }
+        if (kernels == loops::unrolled && pitch == usual_pitch) {
+            detail::columns_by_plane<usual_pitch>(*this, strokes);
+        } else {
+            detail::columns_by_plane<detail::any_stride>(*this, strokes);
+        }
+        return true;
+    }
+
+    /// For `draw_spans`: selects each group of planes once.
+    template <class Stroke>
+    bool take_spans(std::span<const Stroke> strokes, opaque /*write*/) const {
+        if (strokes.empty() || width % PixelWidth != 0) {
+            return false;
+        }
+        for (int group = 0; group < groups; ++group) {
+            if (kernels == loops::unrolled) {
+                detail::spans_in_group<cell_stride>(*this, group, strokes);
+            } else {
+                detail::spans_in_group<detail::any_stride>(*this, group, strokes);
+            }
+        }
+        return true;
+    }
+
+    // The parts that those are made of
+
+    [[nodiscard]] SPANHEAP_INLINE constexpr unsigned plane_of(int x) const noexcept {
+        return static_cast<unsigned>(x + first_plane) % pixels_per_address;
+    }
+
+    [[nodiscard]] SPANHEAP_INLINE constexpr address address_of(int x, int y) const noexcept {
+        return origin + static_cast<address>(y) * pitch +
+               static_cast<address>(is_planar ? x + first_plane : x) / pixels_per_address;
+    }
+
+    [[nodiscard]] SPANHEAP_INLINE constexpr address address_of_cell(int x) const noexcept {
+        return is_planar && groups == 1 ? origin + static_cast<address>(x) : address_of(x * PixelWidth, 0);
+    }
+
+    SPANHEAP_INLINE void select_pixels([[maybe_unused]] int x, [[maybe_unused]] int count) const {
+        if constexpr (is_planar) {
+            card->select_for_writing(((1U << count) - 1) << plane_of(x));
+        }
+    }
+
+    SPANHEAP_INLINE void select_group(int group) const { select_pixels(group * PixelWidth, PixelWidth); }
+
+    /// A function that fills the cell at an address, once its planes are selected.
+    [[nodiscard]] SPANHEAP_INLINE auto cell_store() const {
+        using cell = std::conditional_t<cell_stride == 1, std::uint8_t,
+                                        std::conditional_t<cell_stride == 2, std::uint16_t, std::uint32_t>>;
+        return [io = card->io()](address at, pixel colour) {
+            io.store(at, static_cast<cell>(colour * 0x01010101U));
+        };
+    }
+
+    /// Pixel by pixel, for writers that blend and for cells that are cut short.
+    void paint_pixels(int y, int left, int right, auto colour_at, auto write) const {
+        for (int first = left; first < std::min(left + pixels_per_address, right); ++first) {
+            select_pixels(first, 1);
+            for (int x = first; x < right; x += pixels_per_address) {
+                const pixel under = std::same_as<decltype(write), opaque> ? pixel{} : read(x, y);
+                const pixel over = colour_at(x);
+                card->io().store(address_of(x, y), pixel{write(under, over)});
+            }
+        }
+    }
+};
+
+/// A page of Mode Y or Mode X.
+template <bus Bus>
+using planar_surface = basic_surface<Bus, memory_model::planar>;
+
+/// Mode 13h, a page of a VBE linear framebuffer, or a back buffer that the bus reaches.
+template <bus Bus>
+using packed_surface = basic_surface<Bus, memory_model::packed>;
+
+template <bus Bus>
+[[nodiscard]] constexpr planar_surface<Bus> page_of(adapter<Bus>& card, planar_mode mode, int page,
+                                                    loops kernels = loops::unrolled) noexcept {
+    SPANHEAP_ASSERT(page >= 0 && page < planar_mode::pages, "there is no such page");
+    return {
+        &card,  graphics_memory + mode.page_offset(page), planar_mode::width, mode.height, planar_mode::pitch,
+        kernels};
+}
+
+/// The same pixels in cells that are `PixelWidth` wide: 2 is low detail, and 4 potato. A planar surface must
+/// start at a multiple of that.
+template <int PixelWidth, bus Bus, memory_model Model, int OldWidth>
+[[nodiscard]] constexpr basic_surface<Bus, Model, PixelWidth>
+widened(const basic_surface<Bus, Model, OldWidth>& screen) noexcept {
+    SPANHEAP_ASSERT(screen.first_plane % PixelWidth == 0, "cells would straddle two addresses");
+    return {screen.card,  screen.origin,  screen.width,      screen.height,
+            screen.pitch, screen.kernels, screen.first_plane};
+}
+
+/// Copies a rectangle inside the card, four pixels for each byte on the bus. Both have one size and pitch,
+/// start and end at multiples of four pixels, and do not overlap.
+template <bus Bus>
+void copy_through_latches(const planar_surface<Bus>& from, const planar_surface<Bus>& to) {
+    SPANHEAP_ASSERT(from.width == to.width && from.height == to.height && from.pitch == to.pitch,
+                    "the sizes differ");
+    SPANHEAP_ASSERT(from.first_plane == 0 && to.first_plane == 0 && to.width % plane_count == 0,
+                    "a latch holds four whole pixels");
+    to.card->copy_through_latches(from.origin, to.origin, to.width / plane_count, to.height,
+                                  static_cast<int>(to.pitch));
+}
+
+} // namespace spanheap::vga

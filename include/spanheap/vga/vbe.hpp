@@ -1,0 +1,94 @@
+// VBE 2.0 linear framebuffers. The program calls the BIOS; this reads its answers and lays out the pages.
+#pragma once
+
+#include <spanheap/vga/pages.hpp>
+#include <spanheap/vga/surface.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace spanheap::vga::vbe {
+
+namespace detail {
+
+[[nodiscard]] constexpr std::uint32_t field(std::span<const std::uint8_t> block, std::size_t offset,
+                                            std::size_t size) noexcept {
+    std::uint32_t value = 0;
+    while (size-- > 0) {
+        value = value << 8 | block[offset + size];
+    }
+    return value;
+}
+
+} // namespace detail
+
+/// Ends a controller's list of modes.
+inline constexpr std::uint16_t end_of_modes = 0xffff;
+/// Added to a mode's number, it asks function 4F02h for the linear framebuffer.
+inline constexpr std::uint16_t linear_bit = 0x4000;
+
+struct controller {
+    /// The list of 16-bit mode numbers. It may lie inside the answer itself.
+    address modes = 0;
+    /// In bytes.
+    std::uint32_t memory = 0;
+
+    /// From the answer of function 4F00h. Nothing if it is older than VBE 2.0.
+    [[nodiscard]] static constexpr std::optional<controller> read(std::span<const std::uint8_t, 512> answer) {
+        constexpr std::uint32_t signature = 'V' | 'E' << 8 | 'S' << 16 | 'A' << 24;
+        if (detail::field(answer, 0, 4) != signature || detail::field(answer, 4, 2) < 0x200) {
+            return std::nullopt;
+        }
+        return controller{detail::field(answer, 16, 2) * 16 + detail::field(answer, 14, 2),
+                          detail::field(answer, 18, 2) << 16};
+    }
+};
+
+/// A mode of 256 colours, with up to three pages one below the other.
+struct framebuffer {
+    /// Its physical address. Under a memory manager, replace it by where `size()` bytes of it were mapped.
+    address base = 0;
+    int width = 0;
+    int height = 0;
+    std::uint32_t pitch = 0;
+    int pages = 0;
+
+    /// From the answer of function 4F01h. Nothing unless the mode is linear, packed, 8 bits deep and fits.
+    [[nodiscard]] static constexpr std::optional<framebuffer> read(std::span<const std::uint8_t, 256> answer,
+                                                                   const controller& card) {
+        constexpr std::uint32_t supported_linear_graphics = 0x91;
+        constexpr std::uint8_t packed_pixels = 4;
+        const std::uint32_t pitch = detail::field(answer, 16, 2);
+        const std::uint32_t width = detail::field(answer, 18, 2);
+        const std::uint32_t height = detail::field(answer, 20, 2);
+        const std::uint32_t base = detail::field(answer, 40, 4);
+        if ((answer[0] & supported_linear_graphics) != supported_linear_graphics || answer[25] != 8 ||
+            answer[27] != packed_pixels || base == 0 || width == 0 || height == 0 || pitch < width ||
+            pitch * height > card.memory) {
+            return std::nullopt;
+        }
+        const auto pages = std::min<std::uint32_t>(card.memory / (pitch * height), page_ring::max_pages);
+        return framebuffer{base, static_cast<int>(width), static_cast<int>(height), pitch,
+                           static_cast<int>(pages)};
+    }
+
+    /// The bytes of the pages in use, however many more the card has.
+    [[nodiscard]] constexpr std::uint32_t size() const noexcept {
+        return pitch * static_cast<std::uint32_t>(first_row(pages));
+    }
+
+    /// What function 4F07h takes to show the page.
+    [[nodiscard]] constexpr int first_row(int page) const noexcept { return page * height; }
+};
+
+template <bus Bus>
+[[nodiscard]] constexpr packed_surface<Bus> page_of(adapter<Bus>& card, const framebuffer& mode, int page,
+                                                    loops kernels = loops::unrolled) noexcept {
+    SPANHEAP_ASSERT(page >= 0 && page < mode.pages, "there is no such page");
+    const address origin = mode.base + mode.pitch * static_cast<address>(mode.first_row(page));
+    return {&card, origin, mode.width, mode.height, mode.pitch, kernels};
+}
+
+} // namespace spanheap::vga::vbe
