@@ -159,8 +159,11 @@ private:
         if (locks_ != 0 || (!flags.discard && storage_.size > options_.copy_limit)) {
             return false;
         }
-        const result<slice> fresh = flags.do_not_wait ? queue_.try_allocate(storage_.size, options_.alignment)
-                                                      : queue_.allocate(storage_.size, options_.alignment);
+        return move_to(queue_.try_allocate(storage_.size, options_.alignment), flags) ||
+               (!flags.do_not_wait && move_to(queue_.allocate(storage_.size, options_.alignment), flags));
+    }
+
+    SPANHEAP_INLINE bool move_to(const result<slice>& fresh, lock_flags flags) {
         if (!fresh) {
             return false;
         }

@@ -157,12 +157,16 @@ public:
 
     /// A slice. Before it fails for lack of memory, it waits for the GPU to give back all that was retired.
     /// Growing the heap takes a round trip.
-    SPANHEAP_INLINE result<slice> allocate(std::uint64_t size, std::uint64_t alignment) {
-        result<slice> taken = try_allocate(size, alignment);
-        if (!taken) [[unlikely]] {
-            taken = allocate_after_waiting(size, alignment, taken.error());
+    SPANHEAP_NOINLINE result<slice> allocate(std::uint64_t size, std::uint64_t alignment) {
+        if (retired_in_frame_ > frame_budget_) {
+            end_frame();
         }
-        return taken;
+        result<slice> taken = cache_.allocate(size, alignment);
+        if (taken || taken.error() == errc::invalid_size || taken.error() == errc::invalid_alignment) {
+            return taken;
+        }
+        wait(current_);
+        return cache_.allocate(size, alignment);
     }
 
     /// Like `allocate`, but it fails where that would wait for the GPU.
@@ -224,21 +228,6 @@ private:
     void synchronize_later(detail::synchronize steps) {
         send(steps);
         last_synchronized_ = stream_.publish();
-    }
-
-    SPANHEAP_NOINLINE result<slice> allocate_after_waiting(std::uint64_t size, std::uint64_t alignment,
-                                                           errc cause) {
-        if (cause == errc::invalid_size || cause == errc::invalid_alignment) {
-            return cause;
-        }
-        if (cause == errc::would_block) {
-            end_frame();
-            if (result<slice> taken = cache_.allocate(size, alignment)) {
-                return taken;
-            }
-        }
-        wait(current_);
-        return cache_.allocate(size, alignment);
     }
 
     void execute(const one_of<Commands...> auto& command) { gpu_(command); }
