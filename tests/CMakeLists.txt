@@ -23,6 +23,6 @@ function(spanheap_add_test name)
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
-foreach(part core math draw scene heap stream backends doom d3d heap_replay)
+foreach(part core math simd draw vga scene heap stream backends doom d3d heap_replay)
   add_subdirectory(${part})
 endforeach()

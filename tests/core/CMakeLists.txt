@@ -1,0 +1,1 @@
+spanheap_add_test(core SOURCES core_test.cpp)

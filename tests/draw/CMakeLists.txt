@@ -1,0 +1,1 @@
+spanheap_add_test(draw SOURCES column_test.cpp span_test.cpp picture_test.cpp)

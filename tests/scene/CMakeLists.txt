@@ -1,0 +1,1 @@
+spanheap_add_test(scene SOURCES scene_test.cpp counted_new.cpp)

@@ -29,7 +29,7 @@ template <class Entry = std::int32_t>
 }
 
 /// The direction of (x, y), bit for bit as Doom finds it; 0 for the origin. It is good to a fine step or two
-/// while the longer coordinate is at least 8 and the shorter is under 8192.
+/// while the longer coordinate is from 8 to 32767 and the shorter is under 8192.
 template <class Entry = std::uint32_t>
 [[nodiscard]] constexpr angle direction_of(fixed x, fixed y) noexcept {
     if (x == fixed{} && y == fixed{}) {

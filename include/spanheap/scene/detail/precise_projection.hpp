@@ -134,7 +134,11 @@ public:
 
     [[nodiscard]] fine_column textured(int x, row_range rows, fixed eye_row, step texels_per_pixel,
                                        std::size_t texture_height) const noexcept {
-        const wide v = (wide{eye_row.raw()} << 4) + (half_pixels_down(rows.top) * texels_per_pixel >> 11);
+        // The step is rounded down. Both ends share what that loses, so neither leaves its part of the
+        // texture.
+        const wide lost = (rows.bottom - rows.top - 1) * (texels_per_pixel & 0x3ff);
+        const wide v =
+            (wide{eye_row.raw()} << 4) + ((half_pixels_down(rows.top) * texels_per_pixel + lost) >> 11);
         return {x, rows.top, rows.bottom, within_reach(v, texture_height),
                 basic_fixed<20>::wrap(texels_per_pixel >> 10)};
     }

@@ -1,0 +1,116 @@
+// Column drawers.
+#include "draw/studio.hpp"
+
+#include <numeric>
+
+using namespace spanheap;
+
+namespace {
+
+template <int Bits, class Sampler, class Shader>
+stroke<basic_column<Bits>, Sampler, Shader> random_column(test::studio& studio, int x, int height) {
+    using number = basic_fixed<Bits>;
+    test::dice& random = studio.random;
+    constexpr std::array heights{1,  2,  8,   15,  16,  17,  31,  32,  33,  63,   64,
+                                 65, 72, 127, 128, 128, 128, 129, 200, 256, 1024, 1025};
+    const int texels = random.one_in(3) ? random.between(1, 300) : heights[random.bits() % heights.size()];
+    const int one = 1 << Bits;
+    const int top = random.one_in(2) ? random.between(0, height / 8) : random.between(0, height);
+    const int bottom = random.one_in(2) ? height - random.between(0, height / 8) : random.between(0, height);
+    const int v = random.one_in(4) ? random.any_magnitude() : random.between(-one, texels * one);
+    const int step = random.one_in(4)   ? random.any_magnitude()
+                     : random.one_in(8) ? one + random.between(-1, 1)
+                                        : random.between(0, 4 * one) >> random.between(0, 6);
+    return {{x, top, bottom, number::from_raw(v), number::from_raw(step)},
+            {studio.texels(texels)},
+            studio.shader<Shader>()};
+}
+
+/// Mostly runs of neighbours that share their texels, as walls are.
+template <int Bits, class Sampler, class Shader>
+auto random_columns(test::studio& studio, int cells, int height, int runs) {
+    std::vector<stroke<basic_column<Bits>, Sampler, Shader>> strokes;
+    for (; runs > 0; --runs) {
+        auto next = random_column<Bits, Sampler, Shader>(studio, studio.random.between(0, cells - 1), height);
+        for (int left = studio.random.one_in(8) ? 150 : 3; left > 0 && next.shape.x < cells;
+             --left, ++next.shape.x) {
+            strokes.push_back(next);
+            next.shape.top = std::clamp(next.shape.top + studio.random.between(-1, 1), 0, height);
+            next.shade = studio.random.one_in(4) ? studio.shader<Shader>() : next.shade;
+        }
+    }
+    return strokes;
+}
+
+template <class Surface, int Bits, class Sampler, class Shader>
+void check_columns(std::uint32_t seed) {
+    test::studio studio{seed};
+    for (int round = 0; round < 150; ++round) {
+        CAPTURE(seed, round);
+        // Some surfaces are taller than a strip, and one batch is longer than a sort.
+        const int height = round % 15 == 1 ? studio.random.between(1000, 1030)
+                           : round == 2    ? 2100
+                                           : studio.random.between(1, round == 0 ? 40 : 200);
+        const auto screen = studio.surface<Surface>(studio.random.between(1, 200), height);
+        const auto strokes = random_columns<Bits, Sampler, Shader>(
+            studio, screen.cells_across(), height, round == 0 ? 4000 : studio.random.between(0, 40));
+        const auto model = [&](const Surface& target) {
+            for (const auto& [run, sample, shade] : strokes) {
+                for (int y = run.top; y < run.bottom; ++y) {
+                    test::set_cell(
+                        target, run.x, y,
+                        shade(sample((run.v.raw() + std::int64_t{run.step.raw()} * (y - run.top)) >> Bits)));
+                }
+            }
+        };
+        studio.check(screen, model, [&](const Surface& target) { draw_columns(target, strokes); });
+        studio.check(screen, model, [&](const Surface& target) {
+            for (const auto& [run, sample, shade] : strokes) {
+                draw_column(target, run, sample, shade);
+            }
+        });
+    }
+}
+
+/// The texel drawn at a row of a texture whose texels are their own row numbers.
+template <class Sampler>
+int texel_at(int height, int row) {
+    std::vector<std::uint8_t> texels(static_cast<std::size_t>(height));
+    std::iota(texels.begin(), texels.end(), 0);
+    std::uint8_t pixel = 0;
+    draw_column(row_major_surface{&pixel, 1, 1},
+                column{.x = 0, .top = 0, .bottom = 1, .v = fixed::from_int(row), .step = 1_fx},
+                Sampler{texels});
+    return pixel;
+}
+
+} // namespace
+
+TEST_CASE("columns on a row-major surface match the model with every kernel set") {
+    check_columns<test::rows<1>, 16, repeat, lit>(1);
+    check_columns<test::rows<2>, 20, clamped, lit>(2);
+    check_columns<test::rows<4>, 20, repeat, translated>(3);
+}
+
+TEST_CASE("columns on a column-major surface match the model with every kernel set") {
+    check_columns<test::columns<1>, 16, repeat, lit>(4);
+    check_columns<test::columns<4>, 16, clamped, unlit>(5);
+}
+
+TEST_CASE("walls of any height repeat, and posts of any length clamp") {
+    CHECK(texel_at<repeat>(72, 80) == 8);
+    CHECK(texel_at<repeat>(72, -1) == 71);
+    CHECK(texel_at<clamped>(200, 130) == 130);
+    CHECK(texel_at<clamped>(200, 200) == 199);
+    CHECK(texel_at<clamped>(200, -1) == 0);
+}
+
+TEST_CASE("a user's own policies draw on a 32-bit surface") {
+    std::array<std::uint32_t, 4> pixels{1, 2, 3, 4};
+    const linear_surface<layout::row_major, std::uint32_t> screen{pixels.data(), 1, 4};
+    draw_column(
+        screen, column{.x = 0, .top = 1, .bottom = 4, .v = 1_fx, .step = 0.5_fx},
+        [](std::int32_t row) { return row; },
+        [](std::int32_t texel) { return static_cast<std::uint32_t>(texel) * 1000; }, std::plus{});
+    CHECK(pixels == std::array<std::uint32_t, 4>{1, 1002, 1003, 2004});
+}

@@ -1,0 +1,131 @@
+// Fuzz, patches and conversions.
+#include "draw/studio.hpp"
+
+#include <spanheap/draw/convert.hpp>
+#include <spanheap/draw/fuzz.hpp>
+#include <spanheap/draw/patch.hpp>
+
+#include <cmath>
+
+using namespace spanheap;
+
+namespace {
+
+template <class Surface>
+void check_fuzz(std::uint32_t seed) {
+    // Bit n is set where entry n of Doom's pattern looks up.
+    constexpr std::uint64_t looks_up = 0b01'0010'0001'1110'0110'0101'0000'1101'1110'0010'0010'0100'1010;
+    test::studio studio{seed};
+    for (int round = 0; round < 100; ++round) {
+        CAPTURE(seed, round);
+        const int height = round == 0 ? 168 : studio.random.between(1, 200);
+        const auto screen = studio.surface<Surface>(studio.random.between(1, 100), height);
+        const lit shade = studio.shader<lit>();
+        std::vector<fuzz_column> runs{{0, 0, height, 1}, {screen.cells_across() - 1, 0, height, 49}};
+        for (int count = studio.random.between(0, 100); count > 0; --count) {
+            runs.push_back({studio.random.between(0, screen.cells_across() - 1),
+                            studio.random.between(0, height), studio.random.between(0, height),
+                            studio.random.between(0, 49)});
+        }
+        const auto model = [&](const Surface& target) {
+            for (const fuzz_column& run : runs) {
+                int phase = run.phase;
+                for (int y = std::max(run.top, 1); y < std::min(run.bottom, height - 1);
+                     ++y, phase = (phase + 1) % 50) {
+                    test::set_cell(target, run.x, y,
+                                   shade(target.at(run.x * Surface::pixel_width,
+                                                   (looks_up >> phase & 1) != 0 ? y - 1 : y + 1)));
+                }
+                REQUIRE(run.next_phase(height) == phase);
+            }
+        };
+        studio.check(screen, model, [&](const Surface& target) { draw_fuzz(target, runs, shade); });
+    }
+}
+
+template <class From, class To>
+void check_transposition(std::uint32_t seed) {
+    test::studio source{seed};
+    test::studio studio{seed + 1};
+    for (int round = 0; round < 150; ++round) {
+        const int width = studio.random.between(1, 200);
+        const auto from = source.surface<From>(width, studio.random.between(1, 200));
+        const auto model = [&](const To& to) {
+            for (int y = 0; y < from.height; ++y) {
+                for (int x = 0; x < from.width; ++x) {
+                    to.at(x, y) = from.at(x, y);
+                }
+            }
+        };
+        studio.check(studio.surface<To>(from.width, from.height), model,
+                     [&](const To& to) { transpose(from, to); });
+    }
+}
+
+} // namespace
+
+TEST_CASE("fuzz follows Doom's pattern and stays off the first and last rows") {
+    check_fuzz<test::rows<1>>(1);
+    check_fuzz<test::rows<4>>(2);
+    check_fuzz<test::columns<2>>(3);
+}
+
+TEST_CASE("a patch is clipped, and each cell shows the texel under its middle") {
+    test::studio studio{1};
+    const std::array<post, 3> posts{{{0, studio.texels(5)}, {9, studio.texels(3)}, {2, studio.texels(10)}}};
+    const std::array<std::uint32_t, 4> starts{0, 2, 2, 3};
+    const patch picture{3, 12, 1, -2, starts, posts};
+    const auto between = [&](int low, int high) { return studio.random.between(low, high); };
+    for (int round = 0; round < 400; ++round) {
+        const patch_grid grid =
+            round % 4 == 0
+                ? patch_grid{}
+                : patch_grid{between(-9, 9), between(-9, 9), between(1, 60), between(1, 90), 8, 20};
+        const int x = between(-3, 9);
+        const int y = between(-14, 20);
+        const auto model = [&](const row_major_surface& target) {
+            for (int i = 0; i < target.width * target.height; ++i) {
+                const auto under = [](int cell, int texels, int cells) {
+                    return static_cast<int>(std::floor((cell + 0.5) * texels / cells));
+                };
+                const int u =
+                    under(i % target.width - grid.left, grid.columns, grid.width) - x + picture.origin_x;
+                const int v =
+                    under(i / target.width - grid.top, grid.rows, grid.height) - y + picture.origin_y;
+                for (const post& run :
+                     u >= 0 && u < picture.width ? picture.column(u) : std::span<const post>{}) {
+                    if (const auto row = static_cast<std::size_t>(v - run.top); row < run.texels.size()) {
+                        target.at(i % target.width, i / target.width) = run.texels[row];
+                    }
+                }
+            }
+        };
+        studio.check(studio.surface<row_major_surface>(40, 50), model,
+                     [&](const row_major_surface& target) { draw_patch(target, picture, x, y, grid); });
+    }
+}
+
+TEST_CASE("transposition works both ways at any size") {
+    check_transposition<row_major_surface, column_major_surface>(1);
+    check_transposition<column_major_surface, row_major_surface>(3);
+}
+
+TEST_CASE("conversion looks every pixel up in the palette") {
+    test::studio studio{1};
+    const test::guarded colours{std::size_t{4} * 100 * 5, studio.random};
+    rgba_palette palette{};
+    std::generate(palette.begin(), palette.end(), [&] { return studio.random.bits(); });
+    for (const isa kernels : test::supported_isas()) {
+        for (int width = 1; width <= 100; ++width) {
+            const auto from = studio.surface<row_major_surface>(width, 5);
+            auto* const pixels = reinterpret_cast<std::uint32_t*>(
+                colours.at_an_edge(static_cast<std::size_t>(width) * 5 * 4, studio.random).data());
+            convert_to_rgba(from, palette, {pixels, width, 5, width, kernels});
+            int wrong = 0;
+            for (int i = 0; i < width * 5; ++i) {
+                wrong += pixels[i] == palette[from.at(i % width, i / width)] ? 0 : 1;
+            }
+            REQUIRE(wrong == 0);
+        }
+    }
+}

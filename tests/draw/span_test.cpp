@@ -1,0 +1,111 @@
+// Span drawers.
+#include "draw/studio.hpp"
+
+using namespace spanheap;
+
+namespace {
+
+template <int Bits>
+std::uint8_t model_texel(const basic_span<Bits>& run, const exact_flat& sample, int i) {
+    return sample((run.u + run.du * i).floor(), (run.v + run.dv * i).floor());
+}
+
+std::uint8_t model_texel(const span& run, const packed_flat& sample, int i) {
+    const auto pack = [](fixed u, fixed v) {
+        return (u.bits() << 10 & 0xffff0000) | (v.bits() >> 6 & 0xffff);
+    };
+    const std::uint32_t position = pack(run.u, run.v) + static_cast<std::uint32_t>(i) * pack(run.du, run.dv);
+    return sample.texels[(position >> 4 & 0xfc0) | position >> 26];
+}
+
+template <int Bits>
+basic_span<Bits> random_span(test::dice& random, int cells, int height) {
+    using number = basic_fixed<Bits>;
+    const auto step = [&] {
+        const int one = 1 << Bits;
+        return number::from_raw(random.one_in(6) ? random.any_magnitude()
+                                : random.one_in(10)
+                                    ? one * random.between(-1, 1) + random.between(-1, 1)
+                                    : random.between(-4 * one, 4 * one) >> random.between(0, 6));
+    };
+    const int left = random.between(0, random.one_in(2) ? cells : cells / 8);
+    const int right = random.one_in(3) ? cells : random.between(0, cells);
+    return {random.between(0, height - 1), left,   right, number::wrap(random.bits()),
+            number::wrap(random.bits()),   step(), step()};
+}
+
+template <class Surface, int Bits, class Sampler, class Shader>
+void check_spans(std::uint32_t seed) {
+    test::studio studio{seed};
+    const auto flat = [&] { return Sampler{exact_flat{studio.texels(4096).first<4096>()}}; };
+    for (int round = 0; round < 200; ++round) {
+        CAPTURE(seed, round);
+        const int width = studio.random.between(1, round % 10 == 0 ? 3000 : 300);
+        const auto screen = studio.surface<Surface>(width, studio.random.between(1, 60));
+        std::vector<stroke<basic_span<Bits>, Sampler, Shader>> strokes;
+        Sampler sample = flat();
+        for (int count = studio.random.between(0, 100); count > 0; --count) {
+            sample = studio.random.one_in(15) ? flat() : sample;
+            strokes.push_back({random_span<Bits>(studio.random, screen.cells_across(), screen.height), sample,
+                               studio.shader<Shader>()});
+        }
+        const auto model = [&](const Surface& target) {
+            for (const auto& [run, texels, shade] : strokes) {
+                for (int x = run.left; x < run.right; ++x) {
+                    test::set_cell(target, x, run.y, shade(model_texel(run, texels, x - run.left)));
+                }
+            }
+        };
+        studio.check(screen, model, [&](const Surface& target) { draw_spans(target, strokes); });
+        studio.check(screen, model, [&](const Surface& target) {
+            for (const auto& [run, texels, shade] : strokes) {
+                draw_span(target, run, texels, shade);
+            }
+        });
+    }
+}
+
+/// A flat whose texels are their own column numbers.
+std::array<std::uint8_t, 4096> numbered_flat() {
+    std::array<std::uint8_t, 4096> texels{};
+    for (std::size_t i = 0; i < texels.size(); ++i) {
+        texels[i] = i % flat_side;
+    }
+    return texels;
+}
+
+} // namespace
+
+TEST_CASE("spans match the model with every kernel set") {
+    check_spans<test::rows<1>, 16, packed_flat, lit>(1);
+    check_spans<test::rows<1>, 16, exact_flat, lit>(2);
+    check_spans<test::rows<2>, 26, exact_flat, translated>(3);
+    check_spans<test::rows<4>, 16, exact_flat, lit>(4);
+    check_spans<test::columns<2>, 16, packed_flat, unlit>(5);
+}
+
+TEST_CASE("a long span drifts when packed, and not at full precision") {
+    const auto texels = numbered_flat();
+    std::vector<std::uint8_t> row(1042);
+    const row_major_surface screen{row.data(), 1042, 1};
+    const span run{
+        .y = 0, .left = 0, .right = 1042, .u = 0_fx, .v = 0_fx, .du = fixed::from_raw(0x1003f), .dv = 0_fx};
+    const colormap identity = [] {
+        colormap map{};
+        std::generate(map.begin(), map.end(), [next = std::uint8_t{0}]() mutable { return next++; });
+        return map;
+    }();
+    draw_span(screen, run, exact_flat{texels}, lit{identity});
+    CHECK(row[1041] == 18);
+    draw_span(screen, run, packed_flat{texels}, lit{identity});
+    CHECK(row[1041] == 17);
+}
+
+TEST_CASE("the last potato cell of a row of 1366 is two pixels") {
+    std::vector<std::uint8_t> row(1370);
+    const auto screen = widened<4>(row_major_surface{row.data(), 1366, 1});
+    REQUIRE(screen.cells_across() == 342);
+    draw_span(screen, span{.y = 0, .left = 341, .right = 342, .u = 9_fx, .v = 0_fx, .du = 1_fx, .dv = 0_fx},
+              [](std::int32_t u, std::int32_t) { return static_cast<std::uint8_t>(u); });
+    CHECK(std::vector(row.begin() + 1363, row.end()) == std::vector<std::uint8_t>{0, 9, 9, 0, 0, 0, 0});
+}

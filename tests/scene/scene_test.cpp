@@ -1,0 +1,328 @@
+// The renderer on small levels. The Doom example's tests pin its 320x200 pictures of real ones.
+#include "scene/stage.hpp"
+#include "support/catch.hpp"
+#include "support/dice.hpp"
+
+#include <spanheap/scene/renderer.hpp>
+
+#include <algorithm>
+
+using namespace test;
+
+namespace {
+
+constexpr std::array frames{extent{320, 200}, extent{1366, 768}};
+
+struct picture {
+    extent size;
+    std::vector<std::uint8_t> pixels;
+
+    explicit picture(const draw_list& list)
+        : size(list.size), pixels(static_cast<std::size_t>(size.width * size.height)) {
+        rasterize(list, row_major_surface{pixels.data(), size.width, size.height});
+    }
+
+    [[nodiscard]] int middle() const {
+        return pixels[static_cast<std::size_t>(size.height / 2) * static_cast<std::size_t>(size.width) +
+                      static_cast<std::size_t>(size.width / 2)];
+    }
+    [[nodiscard]] std::ptrdiff_t count(int colour) const {
+        return std::count(pixels.begin(), pixels.end(), colour);
+    }
+};
+
+/// A sprite source over the rooms of a corridor.
+struct crowd {
+    fixed room_length;
+    std::vector<sprite> things;
+
+    void operator()(std::uint32_t room, const auto& visit) const {
+        for (const sprite& thing : things) {
+            if ((thing.position.x / room_length).floor() == static_cast<int>(room)) {
+                visit(thing);
+            }
+        }
+    }
+};
+
+sprite_frame frame_of(std::uint32_t colour) {
+    return {{{{patch_id{colour}}}}};
+}
+
+std::int64_t cells_drawn(const draw_list& list) {
+    std::int64_t cells = 0;
+    for (const wall_stroke& wall : list.walls) {
+        cells += wall.shape.bottom - wall.shape.top;
+    }
+    for (const auto& flat : list.exact_spans) {
+        cells += flat.shape.right - flat.shape.left;
+    }
+    for (const auto& flat : list.packed_spans) {
+        cells += flat.shape.right - flat.shape.left;
+    }
+    return cells;
+}
+
+/// The line of sight through a place in the view, in doubles, for a depth of 1.
+struct ray {
+    double x;
+    double y;
+    double z;
+
+    ray(const lens& optics, const camera& eye, double column, double row) {
+        const double facing = std::ldexp(eye.facing.raw(), -31) * std::numbers::pi;
+        const double right = (column * optics.pixel_width - optics.view.width / 2.0) / real(optics.focal_x());
+        x = std::cos(facing) + right * std::sin(facing);
+        y = std::sin(facing) - right * std::cos(facing);
+        z = (optics.view.height / 2.0 - row) / real(optics.focal_y());
+    }
+};
+
+/// How far along the wall that it hits, and how deep, a ray from inside a convex room ends.
+std::pair<double, double> cast(const stage& room, const camera& eye, ray sight) {
+    std::pair<double, double> nearest{0, INFINITY};
+    for (const segment& wall : room.segments) {
+        const double dx = real(wall.to.x) - real(wall.from.x);
+        const double dy = real(wall.to.y) - real(wall.from.y);
+        const double x = real(eye.position.x) - real(wall.from.x);
+        const double y = real(eye.position.y) - real(wall.from.y);
+        if (const double depth = (x * dy - y * dx) / (sight.y * dx - sight.x * dy);
+            depth > 0 && depth < nearest.second) {
+            nearest = {((x + depth * sight.x) * dx + (y + depth * sight.y) * dy) / std::hypot(dx, dy), depth};
+        }
+    }
+    return nearest;
+}
+
+/// The farthest, in pixels, that any wall or flat texel is from where a ray caster puts it.
+double worst_texel_error(const stage& room, const lens& optics, const camera& eye, const draw_list& list,
+                         const plain_graphics& graphics) {
+    double worst = 0;
+    const auto note = [&](double texels, double period, double texels_per_pixel, double slack = 0) {
+        worst = std::max(worst, (std::abs(std::remainder(texels, period)) - slack) / texels_per_pixel);
+    };
+    for (const auto& [run, sample, shade] : list.walls) {
+        const ray last{optics, eye, run.x + 0.5, run.bottom - 0.5};
+        const auto [along, depth] = cast(room, eye, last);
+        const double footprint =
+            std::abs(cast(room, eye, {optics, eye, run.x + 0.51, 0}).first - along) * 100;
+        note(static_cast<double>(graphics.column_number(sample.texels)) + 0.5 - along,
+             plain_graphics::texture_width, footprint, 0.5);
+        const double v = std::ldexp(run.v.raw() + 1.0 * run.step.raw() * (run.bottom - run.top - 1), -20);
+        note(v - (real(room.sectors[0].ceiling) - real(eye.z) - depth * last.z),
+             plain_graphics::texture_height, depth / real(optics.focal_y()));
+    }
+    for (const auto& [run, sample, shade] : list.exact_spans) {
+        const ray last{optics, eye, run.right - 0.5, run.y + 0.5};
+        const double depth =
+            (real(last.z > 0 ? room.sectors[0].ceiling : room.sectors[0].floor) - real(eye.z)) / last.z;
+        const int steps = run.right - run.left - 1;
+        note(std::ldexp((run.u + run.du * steps).raw(), -26) - (real(eye.position.x) + depth * last.x), 64,
+             depth / real(optics.focal_x()));
+        note(std::ldexp((run.v + run.dv * steps).raw(), -26) + (real(eye.position.y) + depth * last.y), 64,
+             depth / real(optics.focal_x()));
+    }
+    return worst;
+}
+
+} // namespace
+
+TEST_CASE("at high resolutions every texel is within a pixel of a ray caster's, even on a wall 40000 long") {
+    const plain_graphics graphics;
+    stage room;
+    room.add_room({{-20000_fx, 40_fx}, {20000_fx, 40_fx}, {17001_fx, -30000_fx}, {-15000_fx, -25000_fx}},
+                  -41_fx, 3000_fx);
+    dice random{1};
+    for (const extent frame : {extent{1366, 768}, extent{1920, 1080}, extent{2560, 1600}, largest_frame}) {
+        const lens optics{.frame = frame, .view = frame, .pixel_width = frame.width == 1366 ? 2 : 1};
+        renderer view{optics};
+        for (int round = 0; round < 20; ++round) {
+            const camera eye{{fixed::from_raw(random.any_magnitude() / 4),
+                              24_fx - abs(fixed::from_raw(random.any_magnitude() / 16))},
+                             0_fx,
+                             angle::from_raw(random.bits())};
+            CAPTURE(frame.width, round);
+            CHECK(worst_texel_error(room, optics, eye, view.look(room.map(), eye, graphics), graphics) <
+                  (frame == largest_frame ? 1 : 0.5));
+        }
+    }
+}
+
+TEST_CASE("each cell of a closed level is drawn exactly once, at any size") {
+    const plain_graphics graphics;
+    stage level = corridor(12, 40_fx, 3.25_fx);
+    level.sectors[3].ceiling_flat = level.sectors[4].ceiling_flat = flat_id{sky_colour};
+    level.sectors[6].ceiling = 100_fx;
+    dice random{2};
+    for (int round = 0; round < 300; ++round) {
+        const extent frame =
+            round == 0  ? largest_frame
+            : round < 9 ? extent{round % 3 == 0 ? 7680 : round % 3, round / 3 == 0 ? 4320 : round / 3}
+                        : extent{random.between(1, 700), random.between(1, 500)};
+        const lens optics{.frame = frame,
+                          .view = {frame.width, random.between((frame.height + 1) / 2, frame.height)},
+                          .pixel_width = 1 << round % 3};
+        // Some cameras are level with a floor, which then lies on the horizon.
+        const camera eye{{fixed::from_raw(random.between(9, 479 << 16) | 7),
+                          fixed::from_raw(random.between(-127 << 16, 127 << 16))},
+                         round % 2 == 0 ? 35.75_fx + fixed::from_raw(1) : 70_fx,
+                         angle::from_raw(random.bits())};
+        renderer view{optics};
+        const draw_list& list = view.look(level.map(), eye, graphics);
+        CAPTURE(round, optics.view.width, optics.view.height);
+        REQUIRE(cells_drawn(list) == std::int64_t{optics.cells_across()} * optics.view.height);
+        REQUIRE(picture{list}.count(nothing) == 0);
+    }
+}
+
+TEST_CASE("the extremes of the map's range stay inside the view") {
+    const plain_graphics graphics;
+    const sprite_frame look = frame_of(sprite_colour);
+    dice random{3};
+    const auto any = [&] {
+        return random.one_in(8) ? fixed::lowest() : fixed::from_raw(random.any_magnitude());
+    };
+    for (int round = 0; round < 1500; ++round) {
+        const extent frame = round % 2 == 0 ? doom_frame
+                                            : extent{random.between(1, 7680) >> random.between(0, 6) | 1,
+                                                     random.between(1, 4319) >> random.between(0, 6) | 1};
+        stage level = corridor(3, 64_fx, any(), any());
+        for (segment& line : level.segments) {
+            line.to = random.one_in(3) ? point{any(), any()} : line.to;
+        }
+        level.sides[1] = {any(), any(), texture_id{step_colour}, texture_id{step_colour},
+                          texture_id{fence_colour}};
+        const sprite thing{{any(), any()}, any(), 0_deg, &look};
+        const std::array weapon{overlay{look.images[0], any(), any()}};
+        renderer view{{.frame = frame, .view = frame}};
+        const draw_list& list = view.look(
+            level.map(), {{any(), any()}, any(), angle::from_raw(random.bits())}, graphics,
+            [&](std::uint32_t, const auto& visit) { visit(thing); }, weapon);
+        const row_major_surface screen{nullptr, frame.width, frame.height};
+        const auto inside = [&](const auto& next) {
+            if constexpr (requires { next.shape.top; }) {
+                return spanheap::detail::fits_column(screen, next.shape);
+            } else {
+                return spanheap::detail::fits_span(screen, next.shape);
+            }
+        };
+        CAPTURE(round);
+        REQUIRE((std::ranges::all_of(list.walls, inside) && std::ranges::all_of(list.posts, inside) &&
+                 std::ranges::all_of(list.packed_spans, inside) &&
+                 std::ranges::all_of(list.exact_spans, inside)));
+    }
+}
+
+TEST_CASE("thousands of planes, walls and sprites are drawn in full, and a steady frame allocates nothing") {
+    const plain_graphics graphics;
+    const stage level = corridor(2000, 1_fx, fixed::from_raw(300));
+    const sprite_frame look = frame_of(sprite_colour);
+    crowd things{1_fx, {}};
+    for (int i = 0; i < 300; ++i) {
+        things.things.push_back({{fixed::from_int(200 + i), 0_fx}, 20_fx, 0_deg, &look});
+    }
+    for (const extent frame : frames) {
+        renderer view{{.frame = frame, .view = frame}};
+        const camera eye{{0.5_fx, 0_fx}, 41_fx, 0_deg};
+        const draw_list& list = view.look(level.map(), eye, graphics, things);
+        CHECK(std::ranges::count(list.posts, frame.width / 2,
+                                 [](const post_stroke& next) { return next.shape.x; }) == 300);
+        picture drawn{list};
+        CHECK(drawn.count(nothing) == 0);
+
+        const std::size_t before = allocations;
+        rasterize(view.look(level.map(), eye, graphics, things),
+                  row_major_surface{drawn.pixels.data(), frame.width, frame.height});
+        const std::size_t after = allocations;
+        CHECK(after == before);
+    }
+}
+
+TEST_CASE("sprites, masked walls and overlays cover each other by distance") {
+    const plain_graphics graphics;
+    const std::array looks{frame_of(8), frame_of(9)};
+    const camera eye{{10_fx, 0_fx}, 112_fx, 0_deg};
+    for (const extent frame : frames) {
+        stage level = corridor(2, 200_fx, 0_fx);
+        renderer view{{.frame = frame, .view = frame}};
+        const auto middle = [&](fixed first, fixed second, std::span<const overlay> overlays = {}) {
+            const crowd things{
+                200_fx,
+                {{{first, 0_fx}, 96_fx, 0_deg, looks.data()}, {{second, 0_fx}, 96_fx, 0_deg, &looks[1]}}};
+            return picture{view.look(level.map(), eye, graphics, things, overlays)}.middle();
+        };
+        CHECK(middle(100_fx, 300_fx) == 8);
+        CHECK(middle(150_fx, 100_fx) == 9);
+        CHECK(middle(100_fx, 100_fx) == 9);
+        CHECK(middle(100_fx, 300_fx, std::array{overlay{{patch_id{10}}, 160_fx, 116_fx}}) == 10);
+
+        level.sides[1].middle = texture_id{fence_colour};
+        CHECK(middle(250_fx, 300_fx) == fence_colour);
+        CHECK(middle(250_fx, 150_fx) == 9);
+
+        level.sides[1].middle = texture_id::none;
+        level.sectors[1].ceiling = 90_fx;
+        CHECK(middle(250_fx, 300_fx) == step_colour);
+    }
+}
+
+TEST_CASE("a sprite turns, takes a translation, and as fuzz moves the pattern on") {
+    const plain_graphics graphics;
+    const stage level = corridor(1, 200_fx, 0_fx);
+    sprite_frame look{.images{}, .rotates = true};
+    for (std::uint32_t i = 0; i < 8; ++i) {
+        look.images[i].patch = patch_id{8 + i};
+    }
+    colormap recolour{};
+    recolour[8] = 99;
+    for (const extent frame : frames) {
+        renderer view{{.frame = frame, .view = frame}};
+        const auto look_at = [&](const sprite& thing) -> const draw_list& {
+            return view.look(level.map(), {{10_fx, 0_fx}, 16_fx, 0_deg}, graphics, crowd{200_fx, {thing}});
+        };
+        CHECK(picture{look_at({{100_fx, 0_fx}, 0_fx, 180_deg, &look})}.middle() == 8);
+        CHECK(picture{look_at({{100_fx, 0_fx}, 0_fx, 90_deg, &look})}.middle() == 10);
+        CHECK(
+            picture{look_at({{100_fx, 0_fx}, 0_fx, 180_deg, &look, sprite_style::lit, &recolour})}.middle() ==
+            99);
+
+        int cells = 0;
+        for (const fuzz_column& run :
+             look_at({{100_fx, 0_fx}, 0_fx, 0_deg, &look, sprite_style::fuzz}).fuzz) {
+            REQUIRE(run.phase == cells % fuzz_period);
+            cells += run.bottom - run.top;
+        }
+        CHECK(cells > 0);
+        CHECK(view.fuzz_phase() == cells % fuzz_period);
+    }
+}
+
+TEST_CASE("light falls off with distance alike at every size") {
+    const plain_graphics graphics;
+    for (const extent frame : frames) {
+        renderer view{{.frame = frame, .view = frame}};
+        const auto far_wall_shade = [&](fixed distance, int extra_light = 0,
+                                        const colormap* fixed_shade = nullptr) {
+            const stage level = corridor(1, distance + 1_fx, 0_fx);
+            const draw_list& list =
+                view.look(level.map(), {{1_fx, 0_fx}, 41_fx, 0_deg, extra_light, fixed_shade}, graphics);
+            return std::ranges::find(list.walls, frame.width / 2,
+                                     [](const wall_stroke& next) { return next.shape.x; })
+                       ->shade.light -
+                   graphics.shades().data();
+        };
+        CHECK(far_wall_shade(2000_fx) == 16);
+        CHECK(far_wall_shade(300_fx) == 12);
+        CHECK(far_wall_shade(300_fx, 2) == 4);
+        CHECK(far_wall_shade(50_fx) == 0);
+        CHECK(far_wall_shade(50_fx, 0, &graphics.shades()[20]) == 20);
+    }
+}
+
+TEST_CASE("a wider frame sees more, and multiples of 320x200 keep Doom's field") {
+    CHECK(lens{.frame = {960, 600}, .view = {960, 504}}.focal_x() == 480_fx);
+    CHECK(lens{.frame = {640, 480}, .view = {640, 480}}.focal_x() == 320_fx);
+    CHECK(lens{.frame = {1920, 1080}, .view = {1920, 907}}.focal_x() == 720_fx);
+    CHECK(lens{.frame = {1920, 1080}, .view = {960, 450}}.focal_y() == 432_fx);
+    CHECK_FALSE(lens{.frame = {7681, 4320}, .view = {320, 200}}.is_valid());
+}

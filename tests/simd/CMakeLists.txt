@@ -1,0 +1,1 @@
+spanheap_add_test(simd SOURCES divide_test.cpp)
