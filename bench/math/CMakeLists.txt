@@ -1,0 +1,1 @@
+target_sources(spanheap-bench PRIVATE fixed_bench.cpp)

@@ -1,0 +1,223 @@
+// Each drawer beside its classic loop, on the calls of real frames. Items are pixels.
+#include "draw/capture.hpp"
+#include "draw/classic.hpp"
+#include "race.hpp"
+
+#include <spanheap/draw/drawers.hpp>
+#include <spanheap/draw/patch.hpp>
+
+#include <numeric>
+
+using namespace spanheap;
+
+namespace {
+
+/// One benchmark's frame size and kernels, with a picture for each side.
+class contest {
+public:
+    contest(benchmark::State& state, scene::extent frame, isa kernels)
+        : state_(&state), frame_(frame), kernels_(kernels) {}
+
+    /// `classic` and `ours` draw one frame's list, and `pixels_in` counts its pixels.
+    template <class Surface = row_major_surface>
+    void over_frames(auto pixels_in, auto classic, auto ours) {
+        const bench::footage& film = bench::capture(frame_, Surface::pixel_width);
+        double pixels = 0;
+        for (const scene::draw_list& list : film.frames) {
+            pixels += pixels_in(list) * Surface::pixel_width;
+        }
+        const auto every_frame = [&](auto draw) {
+            return [&film, draw](const Surface& screen) {
+                for (const scene::draw_list& list : film.frames) {
+                    draw(screen, list);
+                }
+            };
+        };
+        on<Surface>(film.view, pixels, every_frame(classic), every_frame(ours));
+    }
+
+    template <class Surface = row_major_surface>
+    void on(scene::extent size, double pixels, auto classic, auto ours) {
+        using pixel = typename Surface::pixel;
+        struct alignas(64) cache_line {
+            std::array<pixel, 64 / sizeof(pixel)> pixels;
+
+            bool operator==(const cache_line&) const = default;
+        };
+        std::vector<cache_line> expected(
+            static_cast<std::size_t>(size.width * size.height) * sizeof(pixel) / 64 + 1);
+        std::vector<cache_line> found(expected.size());
+        const auto over = [&](std::vector<cache_line>& memory) {
+            return Surface{.pixels = reinterpret_cast<pixel*>(memory.data()),
+                           .width = size.width,
+                           .height = size.height,
+                           .kernels = kernels_};
+        };
+        bench::race(*state_, pixels, [&] { classic(over(expected)); }, [&] { ours(over(found)); });
+        if (found != expected) {
+            state_->SkipWithError("the pictures differ");
+        }
+    }
+
+    [[nodiscard]] scene::extent frame() const { return frame_; }
+    [[nodiscard]] const bench::footage& film() const { return bench::capture(frame_, 1); }
+
+private:
+    benchmark::State* state_;
+    scene::extent frame_;
+    isa kernels_;
+};
+
+template <class Stroke>
+constexpr bool is_column = requires(Stroke call) { call.shape.top; };
+
+template <class Stroke>
+int cells_in(const std::vector<Stroke>& strokes) {
+    return std::accumulate(strokes.begin(), strokes.end(), 0, [](int sum, const Stroke& call) {
+        if constexpr (is_column<Stroke>) {
+            return sum + call.shape.bottom - call.shape.top;
+        } else {
+            return sum + call.shape.right - call.shape.left;
+        }
+    });
+}
+
+/// Races the batches that `Batches` pick from each list.
+template <class Surface, auto... Batches>
+void batches(contest& race) {
+    const auto each = [](const Surface& screen, const auto& strokes) {
+        for (const auto& call : strokes) {
+            bench::classic::draw(screen, call);
+        }
+    };
+    const auto all = []<class Stroke>(const Surface& screen, const std::vector<Stroke>& strokes) {
+        if constexpr (is_column<Stroke>) {
+            draw_columns(screen, strokes);
+        } else {
+            draw_spans(screen, strokes);
+        }
+    };
+    race.over_frames<Surface>(
+        [](const scene::draw_list& list) { return (cells_in(list.*Batches) + ...); },
+        [=](const Surface& screen, const scene::draw_list& list) { (each(screen, list.*Batches), ...); },
+        [=](const Surface& screen, const scene::draw_list& list) { (all(screen, list.*Batches), ...); });
+}
+
+/// The demos have no translation and little fuzz, so those drawers get the shapes of all the sprites.
+void over_posts(contest& race, auto restyle, auto classic, auto ours) {
+    std::vector<std::vector<decltype(restyle(std::declval<scene::post_stroke>()))>> frames;
+    double pixels = 0;
+    for (const scene::draw_list& list : race.film().frames) {
+        std::transform(list.posts.begin(), list.posts.end(), std::back_inserter(frames.emplace_back()),
+                       restyle);
+        pixels += cells_in(list.posts);
+    }
+    race.on(
+        race.film().view, pixels,
+        [&](const row_major_surface& screen) {
+            for (const auto& calls : frames) {
+                std::for_each(calls.begin(), calls.end(), [&](const auto& call) { classic(screen, call); });
+            }
+        },
+        [&](const row_major_surface& screen) {
+            std::for_each(frames.begin(), frames.end(), [&](const auto& calls) { ours(screen, calls); });
+        });
+}
+
+void translated_posts(contest& race) {
+    const colormap& recolour = *race.film().frames[0].fuzz_shade;
+    over_posts(
+        race,
+        [&](const scene::post_stroke& post) {
+            return scene::translated_stroke{post.shape, post.sample, {recolour, *post.shade.light}};
+        },
+        [](const auto& screen, const auto& call) { bench::classic::draw(screen, call); },
+        [](const auto& screen, const auto& calls) { draw_columns(screen, calls); });
+}
+
+void fuzz(contest& race) {
+    const colormap& shade = *race.film().frames[0].fuzz_shade;
+    over_posts(
+        race,
+        [](const scene::post_stroke& post) {
+            return fuzz_column{post.shape.x, post.shape.top, post.shape.bottom,
+                               post.shape.x * 7 % fuzz_period};
+        },
+        [&](const auto& screen, const auto& call) { bench::classic::draw_fuzz(screen, call, shade); },
+        [&](const auto& screen, const auto& calls) { draw_fuzz(screen, calls, lit{shade}); });
+}
+
+void title_patch(contest& race) {
+    const int scale = race.frame().height / 200;
+    const patch& page = race.film().page;
+    race.on(
+        race.frame(), page.width * page.height * scale * scale,
+        [&](const auto& screen) { bench::classic::draw_patch(screen, page, scale); },
+        [&](const auto& screen) {
+            draw_patch(screen, page, page.origin_x, page.origin_y,
+                       {.width = 320 * scale, .height = 200 * scale});
+        });
+}
+
+/// The walls of the first frame, as a picture to convert.
+template <class Surface>
+Surface picture_in(std::vector<std::uint8_t>& memory, const bench::footage& film) {
+    memory.resize(static_cast<std::size_t>(film.view.width) * static_cast<std::size_t>(film.view.height));
+    const Surface picture{memory.data(), film.view.width, film.view.height};
+    draw_columns(picture, film.frames[0].walls);
+    return picture;
+}
+
+void transposition(contest& race) {
+    std::vector<std::uint8_t> memory;
+    const auto from = picture_in<column_major_surface>(memory, race.film());
+    race.on(
+        race.film().view, from.width * from.height,
+        [&](const auto& to) { bench::classic::transpose(from, to); },
+        [&](const auto& to) { transpose(from, to); });
+}
+
+void rgba(contest& race) {
+    std::vector<std::uint8_t> memory;
+    const auto from = picture_in<row_major_surface>(memory, race.film());
+    rgba_palette palette{};
+    std::iota(palette.begin(), palette.end(), 0xff000000);
+    race.on<rgba_surface>(
+        race.film().view, from.width * from.height,
+        [&](const auto& to) { bench::classic::convert(from, palette, to.pixels); },
+        [&](const auto& to) { convert_to_rgba(from, palette, to); });
+}
+
+void add(const std::string& name, void (*run)(contest&)) {
+    for (const scene::extent frame : {scene::doom_frame, scene::extent{1920, 1080}}) {
+        bench::register_each_isa("draw/" + name + '/' + std::to_string(frame.width) + 'x' +
+                                     std::to_string(frame.height),
+                                 [=](benchmark::State& state, isa kernels) {
+                                     try {
+                                         contest race{state, frame, kernels};
+                                         run(race);
+                                     } catch (const std::exception& failure) {
+                                         state.SkipWithError(failure.what());
+                                     }
+                                 });
+    }
+}
+
+[[maybe_unused]] const bool registered = [] {
+    using list = scene::draw_list;
+    using bench::classic::low_detail_surface;
+    add("columns", batches<row_major_surface, &list::walls, &list::posts>);
+    add("spans", batches<row_major_surface, &list::packed_spans, &list::exact_spans>);
+    add("walls", batches<row_major_surface, &list::walls>);
+    add("posts", batches<row_major_surface, &list::posts>);
+    add("column_major_walls", batches<column_major_surface, &list::walls>);
+    add("low_detail", batches<low_detail_surface, &list::walls, &list::packed_spans, &list::exact_spans>);
+    add("translated", translated_posts);
+    add("fuzz", fuzz);
+    add("patch", title_patch);
+    add("transpose", transposition);
+    add("rgba", rgba);
+    return true;
+}();
+
+} // namespace
