@@ -21,6 +21,15 @@ add_library(doom_shell STATIC
 target_link_libraries(doom_shell PUBLIC doom_game)
 doom_portable(doom_shell)
 
+# Most of a small file's compile time goes to headers, so each target is one unit. The renderer is slow to
+# compile, and stands apart.
+set_target_properties(doom_wad doom_shell PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(app/viewport.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(SPANHEAP_DOS)
+  return()
+endif()
+
 # What a desktop adds that needs no window.
 find_package(ZLIB REQUIRED)
 add_library(doom_tools STATIC app/headless.cpp app/search.cpp app/views.cpp)
@@ -29,8 +38,4 @@ target_link_libraries(doom_tools PUBLIC doom_shell PRIVATE ZLIB::ZLIB)
 pkg_check_modules(sdl2_mixer REQUIRED IMPORTED_TARGET SDL2_mixer)
 add_executable(doom app/desktop.cpp app/main.cpp audio/sdl_speaker.cpp)
 target_link_libraries(doom PRIVATE doom_tools gl_backend PkgConfig::sdl2_mixer)
-
-# Most of a small file's compile time goes to headers, so each target is one unit. The renderer is slow to
-# compile, and stands apart.
-set_target_properties(doom_wad doom_shell doom_tools doom PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(app/viewport.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(doom_tools doom PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,3 +1,11 @@
+spanheap_add_test(doom SOURCES play_test.cpp shell_test.cpp wad_test.cpp LIBRARIES doom_tools)
+set_target_properties(test-doom PROPERTIES UNITY_BUILD ON)
+target_compile_options(test-doom PRIVATE -O0) # The time goes to the libraries, and to compiling.
+
+add_test(NAME doom-program COMMAND ${CMAKE_COMMAND} -DDOOM=$<TARGET_FILE:doom> -P ${CMAKE_CURRENT_SOURCE_DIR}/program.cmake)
+set_tests_properties(doom-program PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped")
+add_dependencies(tests doom)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/game/CMakeLists.txt)
   add_subdirectory(game)
 endif()

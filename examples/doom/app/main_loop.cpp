@@ -57,7 +57,7 @@ public:
         if (!status) {
             return status.error();
         }
-        return run_summary{game_tics_, machine_.microseconds() - start};
+        return run_summary{game_tics_, machine_.microseconds() - start - time_observing_};
     }
 
 private:
@@ -243,9 +243,12 @@ private:
             done.fuzz_phase = display_.fuzz_phase();
         }
         if (plan_.observer && std::exchange(tics_observed_, game_tics_) != game_tics_) {
+            machine_.flush(plan_.draws ? display_.changed() : rectangle{});
+            const std::int64_t before = machine_.microseconds();
             if (auto observed = plan_.observer(done); !observed) {
                 return observed;
             }
+            time_observing_ += machine_.microseconds() - before;
         }
         if (plan_.draws) {
             draw_overlays(in_level);
@@ -294,6 +297,7 @@ private:
     int clock_ = 0;
     int game_tics_ = 0;
     int tics_observed_ = 0;
+    std::int64_t time_observing_ = 0;
     bool quits_ = false;
 };
 

@@ -41,7 +41,7 @@ struct schedule {
 
 struct run_summary {
     int tics = 0;
-    /// From the moment that the first level was loaded.
+    /// From the moment that the first level was loaded, without the observer's time.
     std::int64_t microseconds = 0;
 };
 

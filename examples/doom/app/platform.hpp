@@ -67,6 +67,9 @@ public:
     /// Shows that page, of which only `changed` was drawn on.
     virtual void present(const palette& colours, rectangle changed) = 0;
 
+    /// Where the page is a back buffer, copies that part to the card early, so that `checksum` can read it
+    /// there.
+    virtual void flush(rectangle /*changed*/) {}
     /// zlib's CRC-32 of a part of a page, row by row.
     [[nodiscard]] virtual std::uint32_t checksum(const screen& part) = 0;
     [[nodiscard]] virtual result<> save_picture(const std::string& path, const screen& part,

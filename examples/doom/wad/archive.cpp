@@ -125,7 +125,6 @@ result<> archive::add(source wad) {
     if (!entries) {
         return fail("%s: %s", wad.label.c_str(), entries.error().message.c_str());
     }
-    by_name_.reserve(lumps_.size() + entries->size());
     for (lump& entry : *entries) {
         entry.file = static_cast<std::uint32_t>(sources_.size());
         if (entry.section != lump_section::flats) {

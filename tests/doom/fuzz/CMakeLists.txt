@@ -1,9 +1,10 @@
-# Each fuzzer compiles the readers that it covers, so the libraries themselves stay uninstrumented.
+# The readers are compiled again with coverage, so that their libraries stay uninstrumented.
 set(doom ${PROJECT_SOURCE_DIR}/examples/doom)
 get_target_property(wad_sources doom_wad SOURCES)
 list(TRANSFORM wad_sources PREPEND ${doom}/)
 
-add_library(fuzzed_readers STATIC ${wad_sources} ${doom}/audio/music.cpp ${doom}/audio/sample.cpp)
+add_library(fuzzed_readers STATIC ${wad_sources}
+  ${doom}/audio/music.cpp ${doom}/audio/sample.cpp ${doom}/game/dehacked.cpp ${doom}/game/demo.cpp)
 target_include_directories(fuzzed_readers PUBLIC ${doom} ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fuzzed_readers PUBLIC spanheap::spanheap)
 target_compile_options(fuzzed_readers PUBLIC -fsanitize=fuzzer-no-link)
@@ -11,7 +12,7 @@ target_link_options(fuzzed_readers INTERFACE -fsanitize=fuzzer)
 set_target_properties(fuzzed_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_custom_target(fuzzers)
-foreach(reader wad map patch music)
+foreach(reader wad map patch dehacked music demo)
   add_executable(fuzz-${reader} ${reader}.cpp)
   target_link_libraries(fuzz-${reader} PRIVATE fuzzed_readers)
   add_dependencies(fuzzers fuzz-${reader})

@@ -1,0 +1,190 @@
+// The whole program short of the window, on Freedoom.
+#include "app/headless.hpp"
+#include "app/run.hpp"
+#include "app/search.hpp"
+#include "game/game.hpp"
+#include "support/catch.hpp"
+
+#include <deque>
+#include <filesystem>
+
+namespace doom::test {
+namespace {
+
+/// Null, after a note, unless version 0.12.1 is installed: the checksums below are of its pictures.
+std::unique_ptr<assets> freedoom(int number, std::size_t budget = SIZE_MAX) {
+    const std::string path = find_wad(format("freedoom%d.wad", number));
+    std::error_code absent;
+    if (std::filesystem::file_size(path, absent) != (number == 1 ? 27284992U : 28544136U)) {
+        WARN("Skipped: " << path << " is missing, or is not from Freedoom 0.12.1");
+        return nullptr;
+    }
+    return *assets::load(path, {}, budget);
+}
+
+schedule demo_schedule(const assets& content, lump_name name, int last_tic) {
+    schedule plan;
+    plan.playback = *load_demo(content.wads, content.wads.find(name).value());
+    plan.last_tic = last_tic;
+    plan.paced = false;
+    return plan;
+}
+
+/// Draws on several pages in turn, taps one button every other tic, and keeps the checksum of each frame as a
+/// screen would show it that is sent only what has changed.
+class scripted_platform final : public headless_platform {
+public:
+    scripted_platform(extent size, int page_count, std::initializer_list<button> taps = {})
+        : headless_platform({size.width, size.height * (page_count + 1)}, spanheap::best_isa()), size_(size),
+          page_count_(page_count) {
+        for (const button which : taps) {
+            events_.insert(events_.end(),
+                           {input_event{input_event::type::press, which},
+                            input_event{input_event::type::release, which}, std::nullopt, std::nullopt});
+        }
+    }
+
+    std::int64_t microseconds() override { return now_; }
+    void sleep(std::int64_t microseconds) override { now_ += microseconds; }
+
+    std::optional<input_event> next_event() override {
+        std::optional<input_event> event;
+        if (!events_.empty()) {
+            event = events_.front();
+            events_.pop_front();
+        }
+        return event;
+    }
+
+    video_page next_page() override {
+        current_ = (current_ + 1) % page_count_;
+        return {page_at(current_), static_cast<std::size_t>(current_)};
+    }
+
+    void present(const palette& /*colours*/, rectangle changed) override {
+        const screen monitor = page_at(page_count_);
+        const rectangle sent = page_count_ > 1 ? rectangle{0, 0, size_.width, size_.height} : changed;
+        for (int y = sent.y; y < sent.y + sent.height; ++y) {
+            std::copy_n(&page_at(current_).at(sent.x, y), sent.width, &monitor.at(sent.x, y));
+        }
+        shown.push_back(checksum(monitor));
+    }
+
+    std::vector<std::uint32_t> shown;
+
+private:
+    [[nodiscard]] screen page_at(int number) const {
+        return page().region(0, number * size_.height, size_.width, size_.height);
+    }
+
+    extent size_;
+    int page_count_;
+    int current_ = 0;
+    std::int64_t now_ = 0;
+    std::deque<std::optional<input_event>> events_;
+};
+
+} // namespace
+
+TEST_CASE("The IWADs' demos are drawn as Chocolate Doom draws them") {
+    struct pin {
+        int iwad;
+        const char* demo;
+        /// The view, the bar, the palette and the fuzz position at tics 300, 600 and 900.
+        const char* pictures;
+    };
+    for (const auto& [iwad, name, expected] : std::vector<pin>{
+             {1, "DEMO1", "b3cfda70 01245c10 0 0;e5066e5b 26bb85a1 0 0;ed408d2e c1666989 0 0;"},
+             {1, "DEMO2", "6f1c2e7e 1302bc55 10 0;0779e531 495163cc 0 14;ab56fcc0 175eec7b 0 33;"},
+             {1, "DEMO3", "06e7f2b7 4c6dced5 4 9;25fae9c6 d5247d20 0 19;bdd9d812 bd1d9a1d 0 24;"},
+             {2, "DEMO1", "6df49baa 9cf9f50f 0 0;bf8e4853 63624d09 0 0;c9233710 8a336e9f 0 0;"},
+             {2, "DEMO2", "318fe22d b52dbf8a 0 0;5baf0b09 6531d6ee 0 0;3a722223 c9d19a08 0 0;"},
+             {2, "DEMO3", "4134c925 da64b949 0 0;3d2cf133 5fc47890 0 0;4ce77573 5ae53cb2 0 0;"},
+         }) {
+        // With little memory for the second IWAD, so that its graphics are evicted and loaded again.
+        const auto content = freedoom(iwad, iwad == 1 ? SIZE_MAX : 600'000);
+        if (!content) {
+            continue;
+        }
+        headless_platform machine{scene::doom_frame, spanheap::best_isa()};
+        std::string pictures;
+        schedule plan = demo_schedule(*content, name, 900);
+        plan.observer = [&](const finished_tic& tic) {
+            if (tic.number % 300 == 0) {
+                pictures += format("%08x %08x %zu %d;", machine.checksum(tic.level.view),
+                                   machine.checksum(tic.level.bar), tic.palette_number, tic.fuzz_phase);
+            }
+            return result<>{};
+        };
+        REQUIRE(run_main_loop(machine, *content, plan));
+        CHECK(pictures == expected);
+    }
+}
+
+TEST_CASE("Three pages show what one does, through menus, messages and changes of size") {
+    using enum button;
+    const auto content = freedoom(1);
+    if (!content) {
+        return;
+    }
+    const extent size = GENERATE(extent{320, 200}, extent{427, 203});
+    const auto frames_with = [&](int pages) {
+        scripted_platform machine{
+            size, pages, {smaller, smaller, menu, backward, menu, larger, larger, larger, smaller, smaller}};
+        REQUIRE(run_main_loop(machine, *content, demo_schedule(*content, "DEMO1", 400)));
+        return machine.shown;
+    };
+    const std::vector<std::uint32_t> single = frames_with(1);
+    CHECK(single.size() == 400);
+    CHECK(frames_with(3) == single);
+}
+
+TEST_CASE("The menu starts a game from the title, which then runs at 35 tics a second") {
+    using enum button;
+    const auto content = freedoom(1);
+    if (!content) {
+        return;
+    }
+    scripted_platform machine{scene::doom_frame, 1, {fire, accept, backward, accept, backward, accept}};
+    schedule plan;
+    plan.last_tic = 61;
+    map_id level;
+    plan.observer = [&](const finished_tic& tic) {
+        level = tic.played.where();
+        return result<>{};
+    };
+    const run_summary summary = *run_main_loop(machine, *content, plan);
+    CHECK(level == map_id{2, 1});
+    CHECK(machine.shown.size() == 71);
+    CHECK((summary.microseconds + 500) / 1000 == 2000);
+}
+
+TEST_CASE("A recorded game plays back to the same pictures") {
+    using enum button;
+    const auto content = freedoom(2);
+    if (!content) {
+        return;
+    }
+    const auto frames_of = [&](const schedule& plan, std::initializer_list<button> taps) {
+        scripted_platform machine{scene::doom_frame, 1, taps};
+        REQUIRE(run_main_loop(machine, *content, plan));
+        return machine.shown;
+    };
+    demo recording;
+    schedule live;
+    live.starts_game = true;
+    live.recording = &recording;
+    live.last_tic = 60;
+    const auto played =
+        frames_of(live, {forward, turn_left, turn_left, forward, pause, pause, step_right, turn_right});
+    schedule replay;
+    replay.playback = *read_demo(write_demo(recording));
+    CHECK(frames_of(replay, {}) == played);
+    CHECK(frames_of(live, {}) != played);
+}
+
+TEST_CASE("The timing line rounds realtics up") {
+    CHECK(timing_report({1531, 200'001}) == "timed 1531 gametics in 8 realtics (7654.9 fps)");
+}
+
+} // namespace doom::test

@@ -1,0 +1,188 @@
+// The parts around the game that need no IWAD: flags, tables of views, controls and sound.
+#include "app/controls.hpp"
+#include "app/views.hpp"
+#include "audio/music.hpp"
+#include "audio/sample.hpp"
+#include "audio/soundscape.hpp"
+#include "doom/wad_builder.hpp"
+#include "hud/face.hpp"
+#include "support/catch.hpp"
+
+namespace doom::test {
+namespace {
+
+result<options> parse(const std::vector<const char*>& words) {
+    return parse_options(words, host::desktop);
+}
+
+/// Plays for ever whatever it is given.
+struct fake_speaker final : speaker {
+    void play(int channel, lump_name effect, loudness level) override { slot(channel) = {effect, level}; }
+    void adjust(int channel, loudness level) override { slot(channel).second = level; }
+    void stop(int channel) override { slot(channel) = {}; }
+    [[nodiscard]] bool is_playing(int channel) const override {
+        return channels[static_cast<std::size_t>(channel)].first != lump_name{};
+    }
+    void play_music(lump_name /*score*/, bool /*repeats*/) override { ++scores_started; }
+
+    std::pair<lump_name, loudness>& slot(int channel) { return channels[static_cast<std::size_t>(channel)]; }
+    [[nodiscard]] auto count(sound effect) const {
+        return std::ranges::count_if(channels, [&](auto& held) { return held.first == lump_of(effect); });
+    }
+
+    std::array<std::pair<lump_name, loudness>, channel_count> channels{};
+    int scores_started = 0;
+};
+
+} // namespace
+
+TEST_CASE("Flags are read in Doom's style") {
+    const options chosen =
+        *parse({"-FILE", "a.wad", "b.wad", "-warp", "2", "3", "-skill", "5", "--geometry", "1366X768",
+                "-detail", "Potato", "-record", "run", "-fast", "-threads", "1"});
+    CHECK(chosen.pwads == std::vector<std::string>{"a.wad", "b.wad"});
+    CHECK(chosen.geometry == extent{1366, 768});
+    CHECK(chosen.detail == detail_level::potato);
+    CHECK(chosen.record == "run.lmp");
+    const settings rules = *starting_rules(chosen, edition::ultimate);
+    CHECK((rules.start == map_id{2, 3} && rules.difficulty == skill::nightmare && rules.fast));
+    CHECK(!starting_rules(chosen, edition::doom2));
+    CHECK(starting_rules(*parse({"-warp", "07"}), edition::doom2)->start == map_id{1, 7});
+    CHECK(parse_options(std::array{"-present", "diff"}, host::dos)->present_differences);
+}
+
+TEST_CASE("A bad flag or value is named") {
+    for (const auto& [words, start] : std::vector<std::pair<std::vector<const char*>, const char*>>{
+             {{"-nonsense"}, "-nonsense is not a flag"},
+             {{"stray.wad"}, "stray.wad is not a flag"},
+             {{"-iwad", "-headless"}, "-iwad needs FILE"},
+             {{"-skill", "6"}, "-skill: 6"},
+             {{"-geometry", "7681x100"}, "-geometry: 7681x100"},
+             {{"-geometry", "640"}, "-geometry: 640"},
+             {{"-isa", "mmx"}, "-isa: mmx"},
+             {{"-shot", "0", "a.png"}, "-shot: 0"},
+             {{"-loops", "rolled"}, "-loops is not available"},
+             {{"-nodraw", "-shot", "1", "a.png"}, "-nodraw"},
+             {{"-playdemo", "demo1", "-record", "a"}, "-record"}}) {
+        CHECK(parse(words).error().message.substr(0, std::string_view{start}.size()) == start);
+    }
+}
+
+TEST_CASE("A table of views reads the same however it was saved") {
+    for (const char* table :
+         {"map\tx\ty\tviewz\tangle\tcrc_view\n11\t1\t-2\t3\t4294967295\t00000000\n",
+          "\xef\xbb\xbfMap X Y ViewZ Angle\r\n\r\n  \r\n 11  1 -2 3 -1", "11 1 -2 3 4294967295\r"}) {
+        const auto rows = *read_cameras(table);
+        REQUIRE(rows.size() == 1);
+        CHECK(rows[0].map == 11);
+        CHECK(rows[0].eye.position.y.raw() == -2);
+        CHECK(rows[0].eye.facing.raw() == UINT32_MAX);
+    }
+    CHECK(read_cameras("1 2 3 4 5\n1 2 3.5 4 5").error().message.starts_with("view 2: y "));
+    CHECK(read_cameras("1 2147483648 3 4 5").error().message.starts_with("view 1: x "));
+    CHECK(read_cameras("map y x viewz angle\n").error().message.starts_with("the columns"));
+}
+
+TEST_CASE("Controls give Doom's speeds, and lose no tap") {
+    using enum input_event::type;
+    controls pad;
+    for (const input_event event : {input_event{press, button::fire},
+                                    {release, button::fire},
+                                    {press, button::forward},
+                                    {press, button::forward},
+                                    {release, button::forward},
+                                    {mouse_motion, {}, 10}}) {
+        pad.handle(event);
+    }
+    CHECK(pad.next_command() == command{25, 0, -160, command::attack});
+    pad.handle({press, button::run});
+    pad.handle({press, button::turn_left});
+    for (int tic = 0; tic < 7; ++tic) {
+        CHECK(pad.next_command() == command{50, 0, static_cast<std::int16_t>(tic < 5 ? 320 : 1280), 0});
+    }
+    pad.handle({press, button::strafe});
+    pad.handle({press, button::weapon_7});
+    CHECK(pad.next_command() == command{50, -40, 0, command::select(7)});
+}
+
+TEST_CASE("The face and the palette follow the player") {
+    player hero;
+    face look;
+    const auto after = [&](int tics) {
+        for (int i = 0; i < tics; ++i) {
+            look.tick(hero, 2);
+        }
+        return look.picture().text();
+    };
+    CHECK(after(70) == "STFST02");
+    CHECK(after(1) == "STFKILL0");
+    hero.weapons[weapon::shotgun] = true;
+    hero.bonus_flash = 6;
+    hero.health = 39;
+    CHECK(after(1) == "STFEVL3");
+    CHECK(palette_of(hero) == 10);
+    hero.health = 0;
+    hero.damage_flash = 100;
+    CHECK(after(1) == "STFDEAD0");
+    CHECK(palette_of(hero) == 8);
+}
+
+TEST_CASE("MUS becomes MIDI") {
+    const bytes midi =
+        *playable_music(score({0x40, 0, 30,              // An instrument.
+                               0x9f, 0xbc, 100, 0x81, 0, // A drum with a volume, then 128 ticks.
+                               0x1f, 61,                 // Another, at the same volume.
+                               0x20, 129, 0x40, 3, 200,  // A bend, and too high a volume.
+                               0x0f, 60, 0x60}));
+    const bytes track{0,  0xc0, 30, 0,    0x99, 60,  100, 0x81, 0,  0x99, 61, 100,  0,    0xe0,
+                      64, 64,   0,  0xb0, 7,    127, 0,   0x89, 60, 0,    0,  0xff, 0x2f, 0};
+    CHECK(midi == join({text("MThd"), {0, 0, 0, 6, 0, 0, 0, 1, 0, 70}, text("MTrk"), {0, 0, 0, 28}, track}));
+    CHECK(*playable_music(midi) == midi);
+    CHECK(playable_music(score({0x90, 0xbc})).error().message.starts_with("truncated"));
+}
+
+TEST_CASE("A sound effect becomes WAV without its padding") {
+    const bytes wave =
+        *playable_sample(join({record({3, 11025, 34, 0}), bytes(16, 1), {7, 8}, bytes(16, 1)}));
+    CHECK(wave == join({text("RIFF"),
+                        record({38, 0}),
+                        text("WAVEfmt "),
+                        record({16, 0, 1, 1, 11025, 0, 11025, 0, 1, 8}),
+                        text("data"),
+                        record({2, 0}),
+                        {7, 8}}));
+    CHECK(!playable_sample(record({3, 11025, 34, 0})));
+}
+
+TEST_CASE("Sounds fade with distance, follow their origins and share the channels") {
+    fake_speaker output;
+    soundscape sounds{&output};
+    point north{0_fx, 100_fx};
+    sounds.start({sound::door_open, &north});
+    CHECK(output.channels[0].second.left > 4 * output.channels[0].second.right);
+    north = {700_fx, 0_fx};
+    sounds.update({});
+    CHECK(output.channels[0].second == loudness{64, 64});
+
+    sounds.start({sound::door_close, &north});
+    CHECK(output.count(sound::door_open) == 0);
+    const point distant{1200_fx, 0_fx};
+    sounds.start({sound::explosion, &distant});
+    CHECK(output.count(sound::explosion) == 0);
+
+    const std::array<point, 20> crowd{};
+    for (const point& place : crowd) {
+        sounds.start({sound::zombie_active, &place});
+    }
+    sounds.start({sound::pistol});
+    CHECK(output.count(sound::door_close) + output.count(sound::pistol) == 2);
+    sounds.forget_origins();
+    CHECK(output.count(sound::zombie_active) == 0);
+    CHECK(output.count(sound::pistol) == 1);
+
+    sounds.set_music("D_E1M1", true);
+    sounds.set_music("D_E1M1", true);
+    CHECK(output.scores_started == 1);
+}
+
+} // namespace doom::test
