@@ -7,6 +7,6 @@ set_tests_properties(d3d-lagging-driver PROPERTIES ENVIRONMENT "mesa_glthread=tr
 
 add_test(NAME d3d-old-driver COMMAND d3d-stream --headless --pattern uniform --seconds 0.05)
 set_tests_properties(d3d-old-driver PROPERTIES
-  ENVIRONMENT "mesa_glthread=true;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_multi_bind"
+  ENVIRONMENT "mesa_glthread=true;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_multi_bind -GL_ARB_shader_draw_parameters"
   PASS_REGULAR_EXPRESSION " frames/s, 0 wrong pixels")
 add_dependencies(tests d3d-stream)

@@ -3,6 +3,7 @@
 #include "d3d/scenes/particles.hpp"
 #include "support/catch.hpp"
 
+#include <random>
 #include <set>
 
 using namespace d3d;
@@ -97,15 +98,23 @@ TEST_CASE("the picture is wrong if slices are retired too early", "[.lagging]") 
 }
 
 TEST_CASE("redundant state is dropped, and draws from different slices merge") {
-    std::vector<GLsizei> merged;
+    std::vector<GLsizei> indices_per_draw;
+    int calls = 0;
     shared_context();
+    GL_HOOK(glDrawElementsBaseVertex, [&](auto draw, GLenum type, GLsizei count, auto... rest) {
+        ++calls;
+        indices_per_draw.push_back(count);
+        draw(type, count, rest...);
+    });
     GL_HOOK(glMultiDrawElementsBaseVertex,
             [&](auto draw, GLenum type, const GLsizei* counts, GLenum index_type, const void* const* offsets,
                 GLsizei count, const GLint* bases) {
-                merged.push_back(count);
+                ++calls;
+                indices_per_draw.insert(indices_per_draw.end(), counts, counts + count);
                 draw(type, counts, index_type, offsets, count, bases);
             });
-    fixture game;
+    const auto mapping = GENERATE(gl::mapping::coherent, gl::mapping::explicit_flush);
+    fixture game({.mapping = mapping});
     const auto vertices = game.make();
     for (int quad = 0; quad < 100; ++quad) {
         game.device->SetVertexShaderConstantF(0, std::array{1.0F, 1.0F, 1.0F, 1.0F}.data(), 1);
@@ -114,7 +123,46 @@ TEST_CASE("redundant state is dropped, and draws from different slices merge") {
         game.put_and_draw(*vertices, 0, D3DLOCK_DISCARD);
     }
     CHECK(game.wrong_pixels() == 0);
-    CHECK(merged == std::vector{100});
+    CHECK(calls == 1);
+    CHECK(indices_per_draw == (mapping == gl::mapping::coherent ? std::vector{600} : std::vector(100, 6)));
+}
+
+TEST_CASE("merged draws keep their own constants, however often those change") {
+    fixture game({.mapping = GENERATE(gl::mapping::coherent, gl::mapping::explicit_flush)});
+    quad_stream<coloured_vertex> quads(*game.device, 4096, D3DLOCK_NOOVERWRITE);
+    quads.bind();
+    std::minstd_rand random;
+    D3DCOLOR red = 255;
+    for (int quad = 0; quad < 4000; ++quad) {
+        if (random() % 3 != 0) {
+            red = static_cast<D3DCOLOR>(random() % 256);
+            game.device->SetVertexShaderConstantF(
+                0, std::array{static_cast<float>(red) / 255, 1.0F, 1.0F, 1.0F}.data(), 1);
+        }
+        quads.draw(game.next_quad(0xFFFF0000, red << 16));
+        if (random() % 50 == 0) {
+            game.present();
+        }
+    }
+    CHECK(game.wrong_pixels() == 0);
+}
+
+TEST_CASE_METHOD(fixture,
+                 "a draw too large to gather reads its own indices, which a later lock leaves alone") {
+    constexpr UINT quads = 32;
+    const auto vertices = make();
+    const auto indices = make_index_buffer(*device, quads * sizeof(quad_indices));
+    device->SetIndices(indices.get());
+    device->SetStreamSource(0, vertices.get(), 0, sizeof(coloured_vertex));
+    for (UINT round = 0; round < 8; ++round) {
+        for (UINT quad = 0; quad < quads; ++quad) {
+            const UINT place = round % 2 * quads + quad;
+            put(*vertices, place * quad_bytes, 0);
+            fill(*indices, quad * UINT{sizeof(quad_indices)}, indices_of_quad(place), 0);
+        }
+        device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, round % 2 * quads * 4, quads * 4, 0, quads * 2);
+    }
+    CHECK(wrong_pixels() == 0);
 }
 
 TEST_CASE("each draw sees the texels and the constants of its time") {

@@ -13,6 +13,15 @@ namespace d3d {
 inline constexpr UINT quad_bytes = sizeof(quad<coloured_vertex>);
 inline constexpr DWORD dynamic = D3DUSAGE_DYNAMIC | D3DUSAGE_WRITEONLY;
 
+/// For the quad at that place in a buffer, with no base vertex.
+inline auto indices_of_quad(UINT place) {
+    auto corners = quad_indices;
+    for (std::uint16_t& index : corners) {
+        index = static_cast<std::uint16_t>(index + 4 * place);
+    }
+    return corners;
+}
+
 inline gl::context& shared_context() {
     static const auto context = gl::make_headless_context({target_size, target_size});
     return *context;

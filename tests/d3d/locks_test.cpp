@@ -255,10 +255,7 @@ TEST_CASE_METHOD(fixture, "a small static index buffer is rewritten between draw
     CHECK(round_trips_of([&] {
               for (UINT quad = 0; quad < 8; ++quad) {
                   put(*vertices, quad * quad_bytes, D3DLOCK_NOOVERWRITE);
-                  auto corners = quad_indices;
-                  std::ranges::for_each(
-                      corners, [&](std::uint16_t& index) { index += static_cast<std::uint16_t>(4 * quad); });
-                  fill(*indices, 0, corners, 0);
+                  fill(*indices, 0, indices_of_quad(quad), 0);
                   device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, 4 * quad, 4, 0, 2);
               }
           }) == 0);

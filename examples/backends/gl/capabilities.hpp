@@ -15,6 +15,8 @@ struct capabilities {
     bool persistent_mapping = false;
     /// ARB_multi_bind.
     bool multi_bind = false;
+    /// ARB_shader_draw_parameters.
+    bool draw_id = false;
     /// What the offset of a uniform range must be a multiple of.
     std::uint32_t uniform_alignment = 0;
     int max_texture_size = 0;

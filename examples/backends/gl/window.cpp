@@ -82,6 +82,13 @@ void window::toggle_full_screen() {
 }
 
 bool has_display() {
+#ifdef __linux__
+    // Left to itself, SDL would go on to try the bare console, and complain on the way.
+    if (SDL_getenv("DISPLAY") == nullptr && SDL_getenv("WAYLAND_DISPLAY") == nullptr &&
+        SDL_getenv("SDL_VIDEODRIVER") == nullptr) {
+        return false;
+    }
+#endif
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
         return false;
     }

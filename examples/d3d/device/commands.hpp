@@ -30,10 +30,12 @@ struct draw {
     std::uint32_t index_offset = 0;
     GLsizei index_count = 0;
     GLint base_vertex = 0;
+    /// In the table of vertex constants.
+    std::uint16_t constant_slot = 0;
 };
 
-/// The sizes of the vertex shader's constants and of the pixel shader's.
-inline constexpr std::array<GLsizeiptr, 2> constant_bytes{32, 16};
+/// The vertex shader's table, which is the largest that every driver allows, and the pixel shader's one slot.
+inline constexpr std::array<GLsizeiptr, 2> constant_bytes{16 << 10, 16};
 
 struct set_constants {
     std::array<GLuint, 2> buffers{};

@@ -1,11 +1,10 @@
 // The application's half of the device: it checks calls, keeps state and turns both into commands.
 #include "d3d/device/device.hpp"
 
-#include "d3d/device/resources.hpp"
+#include "d3d/device/scratch.hpp"
 
 #include <cstring>
 #include <optional>
-#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -15,6 +14,8 @@ namespace {
 constexpr DWORD coloured_fvf = D3DFVF_XYZ | D3DFVF_DIFFUSE;
 constexpr UINT max_stride = 508;
 constexpr UINT max_primitives = 1U << 24;
+/// Up to this many triangles, copying a draw's indices costs less than a draw of its own.
+constexpr UINT max_gathered_primitives = 16;
 
 /// Lends the context to a thread that serves the queue.
 class command_thread {
@@ -41,48 +42,16 @@ private:
     std::thread thread_;
 };
 
-/// One shader's constants. Each change that a draw sees gets a slice of its own.
-template <std::size_t Floats>
-class constant_block {
-public:
-    constant_block(queue& commands, std::uint64_t alignment, const std::array<float, Floats>& initial)
-        : storage_(dynamic_buffer::create(commands, sizeof(values_), {.alignment = alignment})),
-          values_(initial) {
-        if (!storage_) {
-            throw std::runtime_error("cannot map any GPU memory");
-        }
+/// Copies indices as 32-bit ones that need no base vertex.
+template <class Index>
+void rebase(const std::byte* source, GLsizei count, GLint base_vertex, std::byte* destination) {
+    for (; count != 0; --count, source += sizeof(Index), destination += sizeof(std::uint32_t)) {
+        Index index = 0;
+        std::memcpy(&index, source, sizeof(index));
+        const std::uint32_t rebased = index + static_cast<std::uint32_t>(base_vertex);
+        std::memcpy(destination, &rebased, sizeof(rebased));
     }
-
-    HRESULT set(UINT first, const float* values, UINT count) {
-        if (std::uint64_t{first} + count > Floats / 4) {
-            return D3DERR_INVALIDCALL;
-        }
-        const std::size_t bytes = sizeof(float) * 4 * count;
-        if (float* place = values_.data() + 4 * first; count != 0 && std::memcmp(place, values, bytes) != 0) {
-            std::memcpy(place, values, bytes);
-            changed_ = true;
-        }
-        return D3D_OK;
-    }
-
-    /// Returns whether there was anything to write.
-    bool write_changes() {
-        if (!std::exchange(changed_, false)) {
-            return false;
-        }
-        read(); // Draws have gone on reading the old values since they were bound.
-        std::memcpy(storage_->lock(0, 0, {.discard = true})->data(), values_.data(), sizeof(values_));
-        storage_->unlock();
-        return true;
-    }
-
-    spanheap::region read() { return *storage_->read(0, sizeof(values_)); }
-
-private:
-    spanheap::result<dynamic_buffer> storage_;
-    std::array<float, Floats> values_;
-    bool changed_ = true;
-};
+}
 
 template <class Object>
 com_ptr<Object> share(auto* interface) {
@@ -128,8 +97,11 @@ public:
                     {.mapping = options.mapping, .readable = true, .client_storage = options.client_storage}),
           queue_(renderer_, {.heap = options.heap, .threaded = mode_ != mode::direct}),
           thread_(mode_ == mode::direct ? nullptr : std::make_unique<command_thread>(target, queue_)),
-          vertex_constants_(queue_, constant_alignment(), {1, 1, 1, 1, 1, 1, 0, 0}),
-          pixel_constants_(queue_, constant_alignment(), {1, 1, 1, 1}) {
+          vertex_constants_(queue_, command::constant_bytes[0], constant_alignment(),
+                            {1, 1, 1, 1, 1, 1, 0, 0}),
+          pixel_constants_(queue_, command::constant_bytes[1], constant_alignment(), {1, 1, 1, 1}),
+          gathered_indices_(queue_, 64 << 10, sizeof(std::uint32_t)),
+          gathers_(mode_ == mode::heap && !queue_.needs_flush()) {
         follow_target_size();
     }
 
@@ -242,7 +214,12 @@ public:
         if (vertex_count == 0 || primitive_count == 0) {
             return D3D_OK;
         }
-        send_constants(); // First, since it allocates, and nothing may between a `read` and its command.
+        // All that allocates comes first, since nothing may between a `read` and its command.
+        send_constants();
+        const bool gathered = gathers_ && primitive_count <= max_gathered_primitives;
+        if (gathered) {
+            gathered_indices_.reserve(3 * sizeof(std::uint32_t) * primitive_count);
+        }
 
         const std::uint64_t index_size = indices_->description().index_size;
         const auto indices = indices_->read(first_index * index_size, 3 * index_size * primitive_count);
@@ -253,7 +230,7 @@ public:
             return D3DERR_INVALIDCALL;
         }
         const auto start = static_cast<std::uint32_t>(vertices->offset);
-        queue_.push(command::draw{
+        command::draw draw{
             .source = {.vertices = static_cast<GLuint>(vertices->buffer),
                        .indices = static_cast<GLuint>(indices->buffer),
                        .stride = static_cast<std::uint16_t>(stride_),
@@ -263,7 +240,12 @@ public:
             .index_offset = static_cast<std::uint32_t>(indices->offset),
             .index_count = static_cast<GLsizei>(3 * primitive_count),
             .base_vertex = static_cast<GLint>(start / stride_ - min_index),
-        });
+            .constant_slot = vertex_constants_.slot(),
+        };
+        if (gathered) {
+            gather(draw, indices->data);
+        }
+        queue_.push(draw);
         return D3D_OK;
     }
 
@@ -300,12 +282,27 @@ private:
                          made);
     }
 
+    /// Moves a draw's indices next to those of the draw before it, so that the renderer can make one of both.
+    void gather(command::draw& draw, const std::byte* indices) {
+        const auto bytes = static_cast<std::uint64_t>(draw.index_count) * sizeof(std::uint32_t);
+        const std::uint64_t offset = gathered_indices_.append(bytes, [&](std::byte* place) {
+            (draw.source.wide_indices
+                 ? rebase<std::uint32_t>
+                 : rebase<std::uint16_t>)(indices, draw.index_count, draw.base_vertex, place);
+        });
+        const spanheap::region ring = gathered_indices_.whole();
+        draw.source.indices = static_cast<GLuint>(ring.buffer);
+        draw.source.wide_indices = true;
+        draw.index_offset = static_cast<std::uint32_t>(ring.offset + offset);
+        draw.base_vertex = 0;
+    }
+
     void send_constants() {
-        const bool vertex_changed = vertex_constants_.write_changes();
-        const bool pixel_changed = pixel_constants_.write_changes();
-        if (vertex_changed || pixel_changed) {
-            const spanheap::region vertex = vertex_constants_.read();
-            const spanheap::region pixel = pixel_constants_.read();
+        const bool vertex_moved = vertex_constants_.write_changes();
+        const bool pixel_moved = pixel_constants_.write_changes();
+        if (vertex_moved || pixel_moved) {
+            const spanheap::region vertex = vertex_constants_.table();
+            const spanheap::region pixel = pixel_constants_.table();
             queue_.push(command::set_constants{
                 .buffers = {static_cast<GLuint>(vertex.buffer), static_cast<GLuint>(pixel.buffer)},
                 .offsets = {static_cast<GLintptr>(vertex.offset), static_cast<GLintptr>(pixel.offset)},
@@ -325,8 +322,10 @@ private:
     queue queue_;
     std::unique_ptr<command_thread> thread_;
 
-    constant_block<command::constant_bytes[0] / sizeof(float)> vertex_constants_;
-    constant_block<command::constant_bytes[1] / sizeof(float)> pixel_constants_;
+    constant_table<2> vertex_constants_;
+    constant_table<1> pixel_constants_;
+    scratch_ring gathered_indices_;
+    bool gathers_; // It needs the indices at hand, and would cost a flush for each draw.
     com_ptr<buffer> vertices_;
     com_ptr<buffer> indices_;
     com_ptr<texture> texture_;

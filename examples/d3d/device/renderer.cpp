@@ -1,6 +1,7 @@
 // Each command's OpenGL calls.
 #include "d3d/device/renderer.hpp"
 
+#include <limits>
 #include <utility>
 
 namespace d3d {
@@ -9,7 +10,14 @@ namespace {
 // Direct3D 9 has pixel centres at whole coordinates, and clips depth to 0..1. A little less than half a pixel
 // keeps edges that pass through centres on the side that its fill rule puts them.
 constexpr const char* vertex_shader = R"(
-layout(std140) uniform vertex_constants { vec4 tint; vec4 transform; };
+#extension GL_ARB_shader_draw_parameters : enable
+#ifdef GL_ARB_shader_draw_parameters
+#define DRAW gl_DrawIDARB
+#else
+#define DRAW 0
+#endif
+layout(std140) uniform vertex_constants { vec4 registers[1024]; };
+uniform ivec2 slots;
 uniform vec2 half_pixel;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 diffuse;
@@ -17,8 +25,10 @@ layout(location = 2) in vec2 texture_place;
 out vec4 shade;
 out vec2 place;
 void main() {
+    int slot = slots.x + DRAW * slots.y;
+    vec4 transform = registers[2 * slot + 1];
     gl_Position = vec4(position.xy * transform.xy + transform.zw + half_pixel, position.z * 2.0 - 1.0, 1.0);
-    shade = diffuse * tint;
+    shade = diffuse * registers[2 * slot];
     place = texture_place;
 })";
 constexpr float half_pixel = 63.0F / 128;
@@ -55,6 +65,28 @@ renderer::renderer(gl::context& target, gl::chunk_options memory)
     index_counts_.reserve(max_merged_draws);
     index_offsets_.reserve(max_merged_draws);
     base_vertices_.reserve(max_merged_draws);
+}
+
+void renderer::operator()(const command::draw& draw) {
+    if (draw.source != bound_) {
+        bind(draw.source);
+    }
+    if (continues_last_draw(draw)) {
+        index_counts_.back() += draw.index_count;
+    } else {
+        const std::size_t held = index_counts_.size();
+        if (held == 1 && driver_.draw_id && draw.constant_slot == slots_.first + 1) {
+            slots_.step = 1;
+        } else if (held == 0 || held == max_merged_draws || draw.constant_slot != slots_.at(held)) {
+            issue_draws();
+            slots_ = {draw.constant_slot, 0};
+        }
+        index_counts_.push_back(draw.index_count);
+        index_offsets_.push_back(gl::as_pointer(draw.index_offset));
+        base_vertices_.push_back(draw.base_vertex);
+    }
+    indices_end_ =
+        draw.index_offset + static_cast<std::uint64_t>(draw.index_count) * (bound_.wide_indices ? 4 : 2);
 }
 
 void renderer::operator()(const command::set_constants& constants) {
@@ -175,12 +207,25 @@ void renderer::signal(spanheap::ticket point) {
     fences_.signal(point);
 }
 
+bool renderer::continues_last_draw(const command::draw& draw) const {
+    return !index_counts_.empty() && draw.index_offset == indices_end_ &&
+           draw.base_vertex == base_vertices_.back() &&
+           draw.constant_slot == slots_.at(index_counts_.size() - 1) &&
+           draw.index_count <= std::numeric_limits<GLsizei>::max() - index_counts_.back();
+}
+
 void renderer::issue_draws() {
+    if (index_counts_.empty()) {
+        return;
+    }
+    if (std::exchange(bound_slots_, slots_) != slots_) {
+        glUniform2i(slots_location_, slots_.first, slots_.step);
+    }
     const auto count = static_cast<GLsizei>(index_counts_.size());
     const GLenum type = bound_.wide_indices ? GL_UNSIGNED_INT : GL_UNSIGNED_SHORT;
     if (count == 1) {
         glDrawElementsBaseVertex(GL_TRIANGLES, index_counts_[0], type, index_offsets_[0], base_vertices_[0]);
-    } else if (count > 1) {
+    } else {
         glMultiDrawElementsBaseVertex(GL_TRIANGLES, index_counts_.data(), type, index_offsets_.data(), count,
                                       base_vertices_.data());
     }
@@ -220,7 +265,10 @@ void renderer::forget_buffers() {
 }
 
 void renderer::use_program() {
-    glUseProgram(texture_ == 0 ? untextured_.name() : textured_.name());
+    const GLuint shaders = texture_ == 0 ? untextured_.name() : textured_.name();
+    glUseProgram(shaders);
+    slots_location_ = glGetUniformLocation(shaders, "slots");
+    bound_slots_ = {.first = -1};
 }
 
 } // namespace d3d

@@ -13,24 +13,14 @@
 namespace d3d {
 
 /// The queue's backend. It drops state that is set already, and holds draws back until something else must
-/// happen, so that they reach the driver as one multi-draw.
+/// happen, so that they reach the driver as one draw or multi-draw.
 class renderer {
 public:
     renderer(gl::context& target, gl::chunk_options memory);
 
     [[nodiscard]] const gl::capabilities& driver() const { return driver_; }
 
-    void operator()(const command::draw& draw) {
-        if (draw.source != bound_) [[unlikely]] {
-            bind(draw.source);
-        }
-        index_counts_.push_back(draw.index_count);
-        index_offsets_.push_back(gl::as_pointer(draw.index_offset));
-        base_vertices_.push_back(draw.base_vertex);
-        if (index_counts_.size() == max_merged_draws) [[unlikely]] {
-            issue_draws();
-        }
-    }
+    void operator()(const command::draw& draw);
     void operator()(const command::set_constants& constants);
     void operator()(command::set_texture stage);
     void operator()(command::set_blend blend);
@@ -62,6 +52,7 @@ public:
 private:
     static constexpr std::size_t max_merged_draws = 4096;
 
+    [[nodiscard]] bool continues_last_draw(const command::draw& draw) const;
     void issue_draws();
     void bind(const command::geometry& source);
     void bind_buffer(GLenum target, GLuint buffer);
@@ -82,6 +73,21 @@ private:
     GLuint texture_ = 0;
     command::set_blend blend_;
 
+    /// Draw `i` of a multi-draw has the constants in slot `first + i * step`.
+    struct slot_run {
+        GLint first = 0;
+        GLint step = 0;
+
+        [[nodiscard]] GLint at(std::size_t draw) const { return first + static_cast<GLint>(draw) * step; }
+        friend bool operator==(slot_run, slot_run) = default;
+    };
+
+    GLint slots_location_ = 0;
+    slot_run bound_slots_;
+
+    // The draws that are held back.
+    slot_run slots_;
+    std::uint64_t indices_end_ = 0;
     std::vector<GLsizei> index_counts_;
     std::vector<const void*> index_offsets_;
     std::vector<GLint> base_vertices_;

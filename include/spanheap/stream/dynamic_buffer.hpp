@@ -124,11 +124,11 @@ private:
         : queue_(queue), storage_(storage), options_(options) {}
 
     [[nodiscard]] region part(detail::byte_range range) const noexcept {
-        region bytes = storage_;
-        bytes.data += range.begin;
-        bytes.offset += range.begin;
-        bytes.size = range.end - range.begin;
-        return bytes;
+        return {.data = storage_.data + range.begin,
+                .buffer = storage_.buffer,
+                .offset = storage_.offset + range.begin,
+                .size = range.end - range.begin,
+                .chunk = storage_.chunk};
     }
 
     void mark_written(detail::byte_range range) noexcept {

@@ -1,0 +1,59 @@
+# The five DOS executables. Each is start/stub.asm, followed by an image of the program.
+option(DOOM_COUNT_TRAFFIC "Count port writes and bytes of video memory, which makes the programs slower" OFF)
+
+find_program(NASM nasm REQUIRED)
+
+# Code that is not position-independent, linked as if it were, leaves a plain list of the pointers to move.
+set(start ${CMAKE_CURRENT_SOURCE_DIR}/start)
+string(JOIN " " CMAKE_CXX_LINK_EXECUTABLE
+  <CMAKE_LINKER> -m elf_i386 -pie --no-dynamic-linker -z notext --gc-sections --no-warn-rwx-segments
+  -T \"${start}/image.ld\" -o <TARGET> <OBJECTS> <LINK_LIBRARIES>)
+
+add_library(dos_runtime OBJECT runtime/containers.cpp runtime/files.cpp runtime/language.cpp runtime/machine.cpp)
+target_include_directories(dos_runtime PUBLIC .)
+# Or else the compiler turns memcpy's own loop into a call of memcpy.
+target_compile_options(dos_runtime PRIVATE -fno-builtin -fno-tree-loop-distribute-patterns)
+
+set(doom ${PROJECT_SOURCE_DIR}/examples/doom)
+add_subdirectory(${doom} ${PROJECT_BINARY_DIR}/examples/doom EXCLUDE_FROM_ALL)
+get_target_property(shell_sources doom_shell SOURCES)
+list(TRANSFORM shell_sources PREPEND ${doom}/)
+
+foreach(model planar packed)
+  add_library(doom_${model} OBJECT ${shell_sources} doom/input.cpp doom/main.cpp doom/pc.cpp)
+  target_link_libraries(doom_${model} PUBLIC doom_game dos_runtime)
+  target_compile_definitions(doom_${model} PUBLIC DOOM_SCREEN_HEADER="doom/screen.hpp" DOOM_MEMORY_MODEL=${model}
+                             DOOM_COUNT_TRAFFIC=$<BOOL:${DOOM_COUNT_TRAFFIC}>)
+  set_target_properties(doom_${model} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endforeach()
+set_source_files_properties(${doom}/app/viewport.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+function(add_dos_doom name model source)
+  # A processor exception is reported by its offset in this file.
+  add_executable(${name} ${source})
+  set_target_properties(${name} PROPERTIES SUFFIX .elf RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/elf
+                        LINK_DEPENDS "${start}/image.ld;${stub_sources}")
+  target_link_libraries(${name} PRIVATE doom_${model} dos_runtime)
+  add_custom_command(TARGET ${name} POST_BUILD VERBATIM
+    COMMAND ${CMAKE_OBJCOPY} -O binary $<TARGET_FILE:${name}> ${name}.image
+    COMMAND ${NASM} -I ${start} "-DIMAGE='${name}.image'" ${start}/stub.asm
+            -o ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name}.EXE)
+endfunction()
+
+set(stub_sources stub.asm mailbox.inc devices.inc dpmi.inc xms.inc)
+list(TRANSFORM stub_sources PREPEND ${start}/)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+add_dos_doom(DOOMY planar doom/planar.cpp)
+add_dos_doom(DOOMX planar doom/planar.cpp)
+add_dos_doom(DOOM13H packed doom/mode_13h.cpp)
+add_dos_doom(DOOMVBE packed doom/vbe.cpp)
+add_dos_doom(DOOMTXT packed doom/text.cpp)
+target_compile_definitions(DOOMY PRIVATE DOOM_PLANAR_MODE=mode_y)
+target_compile_definitions(DOOMX PRIVATE DOOM_PLANAR_MODE=mode_x)
+
+# For the host, where dosbox.py uses it.
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/unthrottle.so DEPENDS unthrottle.cpp VERBATIM
+  COMMAND ${CMAKE_CXX_COMPILER} -shared -fPIC ${CMAKE_CURRENT_SOURCE_DIR}/unthrottle.cpp
+          -o ${PROJECT_BINARY_DIR}/unthrottle.so)
+add_custom_target(unthrottle ALL DEPENDS ${PROJECT_BINARY_DIR}/unthrottle.so)

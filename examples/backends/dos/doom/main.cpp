@@ -1,0 +1,93 @@
+// The Doom example on DOS: finds its files, sets the video mode, and runs.
+#include "app/run.hpp"
+#include "doom/pc.hpp"
+
+namespace doom {
+namespace {
+
+/// For the lump directory, a large level and one frame's graphics. The rest of memory keeps graphics.
+constexpr std::size_t working_memory = std::size_t{4} << 20;
+
+std::optional<std::string> existing_file(const std::string& path) {
+    return open_file(path, "rb") ? std::optional{path} : std::nullopt;
+}
+
+/// What is found nowhere is returned as it is, for the error that opening it will give.
+std::string find_wad(const std::string& path) {
+    const auto folder = dos::environment_variable("DOOMWADDIR");
+    if (!folder || folder->empty() || existing_file(path)) {
+        return path;
+    }
+    return existing_file(std::string{*folder} + (folder->ends_with('\\') ? "" : "\\") + path).value_or(path);
+}
+
+result<std::string> find_default_iwad() {
+    for (const char* name : {"FREEDM1.WAD", "FREEDM2.WAD", "DOOM2.WAD", "DOOM.WAD", "DOOM1.WAD"}) {
+        if (const auto found = existing_file(find_wad(name))) {
+            return *found;
+        }
+    }
+    return fail("found no IWAD such as FREEDM1.WAD; set DOOMWADDIR or pass -iwad FILE");
+}
+
+result<std::unique_ptr<assets>> find_assets(options chosen) {
+    const auto iwad = chosen.iwad.empty() ? find_default_iwad() : find_wad(chosen.iwad);
+    if (!iwad) {
+        return iwad.error();
+    }
+    std::transform(chosen.pwads.begin(), chosen.pwads.end(), chosen.pwads.begin(), find_wad);
+    const std::size_t memory = dos::heap_memory().size();
+    return assets::load(*iwad, chosen.pwads, std::max(memory - std::min(memory, working_memory), memory / 8));
+}
+
+void report_traffic(int frames) {
+    const auto each = [&](std::uint64_t count) {
+        return static_cast<unsigned long>(count / static_cast<unsigned>(std::max(frames, 1)));
+    };
+    const vga::traffic& counts = counting_bus::counts;
+    std::fprintf(stdout, "a frame has %lu port writes, %lu bytes written and %lu bytes read\n",
+                 each(counts.port_writes), each(counts.bytes_written), each(counts.bytes_read));
+}
+
+result<> play(const options& chosen) {
+    const auto loaded = find_assets(chosen);
+    if (!loaded) {
+        return loaded.error();
+    }
+    auto plan = plan_run(chosen, **loaded, existing_file);
+    if (!plan) {
+        return plan.error();
+    }
+    const auto machine = open_pc(chosen);
+    if (!machine) {
+        return machine.error();
+    }
+    counting_bus::counts = {};
+    const auto summary = run_and_record(**machine, **loaded, chosen, std::move(*plan));
+    if (!summary) {
+        return summary.error();
+    }
+    if (counts_traffic) {
+        report_traffic(summary->tics);
+    }
+    if (chosen.times_demo) {
+        std::puts(timing_report(*summary).c_str());
+    }
+    return {};
+}
+
+} // namespace
+} // namespace doom
+
+int dos::main(std::span<const char* const> arguments) {
+    const auto chosen = doom::parse_options(arguments, doom::host::dos);
+    if (!chosen) {
+        die(chosen.error().message.c_str(), 2);
+    }
+    if (chosen->help) {
+        std::fputs(doom::usage(doom::host::dos).c_str(), stdout);
+    } else if (const auto done = doom::play(*chosen); !done) {
+        die(done.error().message.c_str());
+    }
+    return 0;
+}

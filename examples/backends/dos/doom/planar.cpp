@@ -1,0 +1,31 @@
+// DOOMY and DOOMX: three planar pages.
+#include "doom/pc.hpp"
+
+namespace doom {
+namespace {
+
+constexpr vga::planar_mode mode = vga::DOOM_PLANAR_MODE;
+
+class planar_platform final : public flipping_platform {
+public:
+    explicit planar_platform(const options& chosen)
+        : flipping_platform(chosen, vga::planar_mode::pages, mode.refresh_microseconds) {
+        card.unchain(mode);
+    }
+
+private:
+    screen page(int number) override { return page_of(card, mode, number, kernels); }
+    void show(int number) override { card.show(mode, number); }
+};
+
+} // namespace
+
+result<std::unique_ptr<platform>> open_pc(const options& chosen) {
+    const auto fits = require_geometry(chosen, {vga::planar_mode::width, mode.height});
+    if (const auto set = fits ? set_vga_mode(0x13) : fits; !set) {
+        return set.error();
+    }
+    return std::unique_ptr<platform>{std::make_unique<planar_platform>(chosen)};
+}
+
+} // namespace doom

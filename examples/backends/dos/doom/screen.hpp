@@ -1,0 +1,44 @@
+// What the Doom example draws on under DOS. Its portable part is compiled once for each memory model.
+#pragma once
+
+#include "runtime/machine.hpp"
+
+#include <spanheap/vga/surface.hpp>
+
+namespace doom {
+
+namespace vga = spanheap::vga;
+
+/// Counts what reaches the card, and not what stays in a back buffer.
+struct counting_bus : vga::flat_bus {
+    static inline vga::traffic counts;
+
+    static void out(std::uint16_t port, std::unsigned_integral auto value) {
+        ++counts.port_writes;
+        flat_bus::out(port, value);
+    }
+    [[nodiscard]] static std::uint8_t load(vga::address at) {
+        counts.bytes_read += on_card(at, 1);
+        return flat_bus::load(at);
+    }
+    static void store(vga::address at, std::unsigned_integral auto value) {
+        counts.bytes_written += on_card(at, sizeof value);
+        flat_bus::store(at, value);
+    }
+    static void copy(vga::address at, std::span<const std::uint8_t> bytes) {
+        counts.bytes_written += on_card(at, bytes.size());
+        flat_bus::copy(at, bytes);
+    }
+
+private:
+    static std::size_t on_card(vga::address at, std::size_t bytes) {
+        const std::span memory = dos::heap_memory();
+        return at - reinterpret_cast<vga::address>(memory.data()) < memory.size() ? 0 : bytes;
+    }
+};
+
+inline constexpr bool counts_traffic = DOOM_COUNT_TRAFFIC;
+using video_bus = std::conditional_t<counts_traffic, counting_bus, vga::flat_bus>;
+using screen = vga::basic_surface<video_bus, vga::memory_model::DOOM_MEMORY_MODEL>;
+
+} // namespace doom

@@ -1,0 +1,46 @@
+// DOOMTXT: a back buffer, shown in half blocks.
+#include "doom/pc.hpp"
+
+#include <spanheap/vga/text.hpp>
+
+namespace doom {
+namespace {
+
+constexpr extent tall{80, 50};
+constexpr extent low{80, 25};
+
+class text_platform final : public buffered_platform {
+public:
+    text_platform(const options& chosen, int rows) : buffered_platform(chosen), presenter_(rows) {
+        if (rows == tall.height) {
+            dos::call(dos::service::video, {.eax = 0x1112}); // The font of 8x8.
+        }
+        dos::call(dos::service::video, {.eax = 0x1003});                // Bright backgrounds, not blinking.
+        dos::call(dos::service::video, {.ecx = 0x2000, .eax = 0x0100}); // No cursor.
+    }
+
+    void present(const palette& colours, rectangle /*changed*/) override {
+        if (is_new(colours)) {
+            presenter_.set_palette(colours);
+        }
+        presenter_.present(back_buffer(), card.io());
+    }
+
+private:
+    vga::text_presenter presenter_;
+};
+
+} // namespace
+
+result<std::unique_ptr<platform>> open_pc(const options& chosen) {
+    const extent characters = chosen.geometry.value_or(tall);
+    if (characters != tall && characters != low) {
+        return fail("-geometry: this program shows 80x25 or 80x50 characters");
+    }
+    if (const auto set = set_vga_mode(0x03); !set) {
+        return set.error();
+    }
+    return std::unique_ptr<platform>{std::make_unique<text_platform>(chosen, characters.height)};
+}
+
+} // namespace doom
