@@ -4,7 +4,11 @@ project(spanheap VERSION 0.1.0 LANGUAGES CXX
 
 add_library(spanheap INTERFACE)
 add_library(spanheap::spanheap ALIAS spanheap)
-target_include_directories(spanheap INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.hpp)
+file(GLOB_RECURSE fragments CONFIGURE_DEPENDS include/*.inl)
+target_sources(spanheap
+  INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${headers}
+  INTERFACE FILE_SET fragments TYPE HEADERS BASE_DIRS include FILES ${fragments})
 target_compile_features(spanheap INTERFACE cxx_std_20)
 
 # A project that includes this one gets the headers and nothing else.
@@ -16,6 +20,11 @@ option(SPANHEAP_TESTS "Build the tests" ON)
 option(SPANHEAP_BENCHMARKS "Build the benchmarks" ON)
 
 include(cmake/development.cmake)
+if(SPANHEAP_DOS)
+  add_subdirectory(examples/backends/dos)
+  return()
+endif()
+
 add_subdirectory(examples)
 if(SPANHEAP_TESTS)
   enable_testing()
