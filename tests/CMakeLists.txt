@@ -23,6 +23,11 @@ function(spanheap_add_test name)
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
-foreach(part core math simd draw vga scene heap stream backends doom d3d heap_replay)
+foreach(sample draw heap)
+  add_dependencies(tests minimal-${sample})
+  add_test(NAME minimal-${sample} COMMAND minimal-${sample})
+endforeach()
+
+foreach(part core math simd draw vga scene heap stream backends doom d3d heap_replay portability)
   add_subdirectory(${part})
 endforeach()

@@ -1,0 +1,5 @@
+foreach(sample draw heap)
+  add_executable(minimal-${sample} ${sample}.cpp)
+  target_link_libraries(minimal-${sample} PRIVATE spanheap::spanheap)
+  set_target_properties(minimal-${sample} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
