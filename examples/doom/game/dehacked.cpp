@@ -83,8 +83,8 @@ private:
                 return fail("a frame needs a number");
             }
         }
-        for (const char* unsupported : {"THING", "POINTER", "SOUND", "AMMO", "WEAPON", "SPRITE", "CHEAT",
-                                        "MISC", "TEXT", "[CODEPTR]", "[SPRITES]", "[SOUNDS]", "[MUSIC]"}) {
+        for (const char* unsupported : {"THING", "POINTER", "SOUND", "AMMO", "WEAPON", "SPRITE", "MISC",
+                                        "TEXT", "[CODEPTR]", "[SPRITES]", "[SOUNDS]", "[MUSIC]"}) {
             if (word == unsupported) {
                 warn(word + " sections");
             }

@@ -95,10 +95,11 @@ result<> game::tick(command input) {
 
 /// What an earlier tic asked for happens at the start of this one.
 result<> game::settle_requests() {
+    if (now() == phase::level && world_->hero.state == pilot::fate::ready_to_restart) {
+        return load(where());
+    }
     if (now() == phase::level && world_->leaving != departure::none) {
         finish_level();
-    } else if (now() == phase::level && world_->hero.state == pilot::fate::ready_to_restart) {
-        return load(where());
     } else if (finale_ ? finale_->now() == finale::stage::over
                        : intermission_ && intermission_->now() == intermission::stage::over) {
         return load(next_);
@@ -187,11 +188,11 @@ sprites game::things() const {
 weapon_overlays game::overlays() const {
     const pilot& holder = world_->hero;
     weapon_overlays shown;
-    for (const frame* pose : {holder.gun.pose, holder.muzzle.pose}) {
+    const bool is_shadowy = power_shows(holder.powers[power::invisibility]);
+    for (const auto& [pose, tics, offset] : {holder.gun, holder.muzzle}) {
         if (pose != nullptr && pose->picture != nullptr) {
-            shown.layers[shown.count++] = {
-                pose->picture->images[0], holder.gun_offset.x, holder.gun_offset.y,
-                sprites::style_of(*pose, power_shows(holder.powers[power::invisibility]))};
+            shown.layers[shown.count++] = {pose->picture->images[0], offset.x, offset.y,
+                                           sprites::style_of(*pose, is_shadowy)};
         }
     }
     return shown;

@@ -99,11 +99,11 @@ void level::measure(area& place) const {
 
 area& level::area_at(point p) {
     const cell home = cell_at(p);
-    const point corner = data.blocks.origin + point{128_fx * home.x, 128_fx * home.y};
+    const point corner = data.blocks.origin + point{cell::side * home.x, cell::side * home.y};
     const std::uint32_t leaf =
-        contains(home)
-            ? tree.subsector_at(p, index_of(home), {corner.y + 128_fx, corner.y, corner.x, corner.x + 128_fx})
-            : scene::subsector_at(data.level(), p);
+        contains(home) ? tree.subsector_at(p, index_of(home),
+                                           {corner.y + cell::side, corner.y, corner.x, corner.x + cell::side})
+                       : scene::subsector_at(data.level(), p);
     return areas[data.subsectors[leaf].sector];
 }
 

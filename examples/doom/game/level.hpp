@@ -14,7 +14,8 @@ struct wall;
 
 /// A square of the blockmap.
 struct cell {
-    static constexpr int shift = 23;
+    static constexpr int shift = 7;
+    static constexpr fixed side = 1_fx << shift;
 
     int x = 0;
     int y = 0;
@@ -124,9 +125,15 @@ public:
     /// Takes it off both. A walk along a list may go on from it.
     static void take_off(thing& body);
 
+    /// From the grid's corner, with a cell as the unit. It holds for a map of any width.
+    [[nodiscard]] point in_cells(point p) const {
+        const point corner = data.blocks.origin;
+        return {(p.x >> cell::shift) - (corner.x >> cell::shift),
+                (p.y >> cell::shift) - (corner.y >> cell::shift)};
+    }
     [[nodiscard]] cell cell_at(point p) const {
-        const point d = p - data.blocks.origin;
-        return {d.x.raw() >> cell::shift, d.y.raw() >> cell::shift};
+        const point d = in_cells(p);
+        return {d.x.floor(), d.y.floor()};
     }
     [[nodiscard]] bool contains(cell c) const {
         return c.x >= 0 && c.y >= 0 && c.x < data.blocks.width && c.y < data.blocks.height;

@@ -55,7 +55,9 @@ plane_mover::outcome plane_mover::push(world& sim, const stroke& move) {
 
 void plane_mover::finish(world& sim) {
     place.mover = nullptr;
-    std::erase(sim.stoppable, this);
+    if (group != family::other) {
+        std::erase(sim.stoppable, this);
+    }
     sim.cast.finish(*this);
 }
 

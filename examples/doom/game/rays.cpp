@@ -5,20 +5,17 @@ namespace doom {
 
 namespace {
 
-/// From map units to cells.
-constexpr int cell_scale = cell::shift - fixed::fraction_bits;
-
 /// A ray's progress along one axis, counted in cells.
 struct axis_walk {
-    /// The arguments are distances from the grid's corner, along this axis and across it.
-    axis_walk(fixed from, fixed to, fixed across_from, fixed across_to)
-        : index(from.raw() >> cell::shift), last(to.raw() >> cell::shift), step(last > index   ? 1
-                                                                                : last < index ? -1
-                                                                                               : 0),
-          slope(step == 0 ? 256_fx : doom_divide(across_to - across_from, abs(to - from))) {
-        const fixed inside = fixed::from_raw((from >> cell_scale).raw() & 0xffff);
+    /// `run` and `rise` are the ray's extent along this axis and across it, in map units.
+    axis_walk(fixed from, fixed to, fixed across_from, fixed run, fixed rise)
+        : index(from.floor()), last(to.floor()), step(last > index   ? 1
+                                                      : last < index ? -1
+                                                                     : 0),
+          slope(step == 0 ? 256_fx : doom_divide(rise, abs(run))) {
+        const fixed inside = from - fixed::from_int(index);
         const fixed to_edge = step > 0 ? 1_fx - inside : step < 0 ? inside : 1_fx;
-        exit = (across_from >> cell_scale) + to_edge * slope;
+        exit = across_from + to_edge * slope;
     }
 
     void advance() {
@@ -75,7 +72,7 @@ void collect_things(world& sim, const stretch& ray, cell here) {
 
 /// A start on the edge of a cell is moved into it.
 fixed off_edge(fixed coordinate, fixed origin) {
-    return ((coordinate - origin).raw() & ((1 << cell::shift) - 1)) == 0 ? coordinate + 1_fx : coordinate;
+    return ((coordinate - origin).raw() & (cell::side.raw() - 1)) == 0 ? coordinate + 1_fx : coordinate;
 }
 
 } // namespace
@@ -85,10 +82,10 @@ ray_path cast_ray(world& sim, stretch ray, ray_meets wanted) {
     const point start{off_edge(ray.from.x, corner.x), off_edge(ray.from.y, corner.y)};
     ray = {start, ray.to() - start};
 
-    const point from = ray.from - corner;
-    const point to = ray.to() - corner;
-    axis_walk x{from.x, to.x, from.y, to.y};
-    axis_walk y{from.y, to.y, from.x, to.x};
+    const point from = sim.stage.in_cells(ray.from);
+    const point to = sim.stage.in_cells(ray.to());
+    axis_walk x{from.x, to.x, from.y, ray.delta.x, ray.delta.y};
+    axis_walk y{from.y, to.y, from.x, ray.delta.y, ray.delta.x};
 
     sim.crossings.clear();
     sim.stage.begin_visit();

@@ -3,6 +3,11 @@
 
 namespace doom {
 
+// Not inline, so that tasks are destroyed only by code built like them, without RTTI.
+roster::roster() = default;
+roster& roster::operator=(roster&& other) noexcept = default;
+roster::~roster() = default;
+
 thing& roster::add_thing() {
     if (spare_.empty()) {
         block& fresh = *blocks_.emplace_back(std::make_unique<block>());

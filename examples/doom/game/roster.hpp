@@ -27,6 +27,10 @@ class roster {
 public:
     static constexpr int longest_nap = UINT8_MAX;
 
+    roster();
+    roster& operator=(roster&& other) noexcept;
+    ~roster();
+
     /// A blank thing, whose turn comes last. It stays in place until the roster ends.
     [[nodiscard]] thing& add_thing();
 

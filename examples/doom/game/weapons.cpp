@@ -141,7 +141,7 @@ void draw_weapon(world& sim) {
     if (hero.in_hand == weapon::chainsaw) {
         play(sim, *hero.body, sound::saw_up);
     }
-    hero.gun_offset.y = gun_down;
+    hero.gun.offset.y = gun_down;
     begin_gun(sim, sequence::lift);
 }
 
@@ -155,6 +155,7 @@ void animate_weapon(world& sim) {
             show_layer(sim, *layer, layer->pose->next);
         }
     }
+    sim.hero.muzzle.offset = sim.hero.gun.offset;
 }
 
 void act::ready(world& sim, thing& self) {
@@ -175,25 +176,25 @@ void act::ready(world& sim, thing& self) {
         return pull_trigger(sim, self);
     }
     const angle swing = angle::from_fine(128) * sim.clock;
-    hero.gun_offset = {1_fx + polar(swing, hero.sway).x,
+    hero.gun.offset = {1_fx + polar(swing, hero.sway).x,
                        gun_up + polar(swing < 180_deg ? swing : swing - 180_deg, hero.sway).y};
 }
 
 void act::lower_weapon(world& sim, thing& /*self*/) {
     pilot& hero = sim.hero;
-    hero.gun_offset.y = std::min(hero.gun_offset.y + gun_speed, gun_down);
-    if (hero.gun_offset.y < gun_down || hero.state == pilot::fate::dead) {
+    hero.gun.offset.y = std::min(hero.gun.offset.y + gun_speed, gun_down);
+    if (hero.gun.offset.y < gun_down || hero.state == pilot::fate::dead) {
         return;
     }
     if (hero.health == 0) {
-        hero.gun = {};
+        hero.gun.pose = nullptr;
     } else {
         draw_weapon(sim);
     }
 }
 
 void act::lift_weapon(world& sim, thing& /*self*/) {
-    fixed& y = sim.hero.gun_offset.y;
+    fixed& y = sim.hero.gun.offset.y;
     y = std::max(y - gun_speed, gun_up);
     if (y == gun_up) {
         begin_gun(sim, sequence::idle);

@@ -12,6 +12,8 @@ namespace doom {
 struct weapon_layer {
     const frame* pose = nullptr;
     int tics = 0;
+    /// Where it is drawn.
+    point offset;
 };
 
 /// The player, with the parts that only the rules read.
@@ -32,8 +34,6 @@ struct pilot : player {
     fixed sway;
     weapon_layer gun;
     weapon_layer muzzle;
-    /// Where both layers are drawn.
-    point gun_offset;
 
     [[nodiscard]] bool is_switching() const { return wanted != weapon::count; }
     [[nodiscard]] bool presses(std::uint8_t button) const { return (input.buttons & button) != 0; }
