@@ -23,9 +23,19 @@ add_test(NAME heap-stress COMMAND heap-stress 2000000)
 add_heap_program(heap-stress-tsan stress.cpp)
 target_compile_options(heap-stress-tsan PRIVATE -fsanitize=thread -g)
 target_link_options(heap-stress-tsan PRIVATE -fsanitize=thread)
+set_target_properties(heap-stress-tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_heap_program(heap-model-check model_check.cpp)
 # Relacy switches stacks with longjmp, which fortified builds reject.
 target_compile_options(heap-model-check PRIVATE -O1 -U_FORTIFY_SOURCE)
 
 add_custom_target(check-heap COMMAND heap-model-check COMMAND heap-stress-tsan 4000000 USES_TERMINAL)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_heap_program(heap-stress-i686 stress.cpp)
+  target_compile_options(heap-stress-i686 PRIVATE -m32 -march=i686 -idirafter /usr/include/${CMAKE_LIBRARY_ARCHITECTURE})
+  target_link_options(heap-stress-i686 PRIVATE -m32)
+  set_target_properties(heap-stress-i686 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_custom_command(TARGET check-heap POST_BUILD COMMAND heap-stress-i686 4000000)
+  add_dependencies(check-heap heap-stress-i686)
+endif()

@@ -37,6 +37,16 @@ TEST_CASE("A fixed heap gives all of itself after many small slices") {
     cache.free(all);
 }
 
+TEST_CASE("In a small heap, each size class in use strands little") {
+    heap small{heap_options::fixed(512 * kib)};
+    heap_cache cache{small};
+    std::vector<slice> slices;
+    for (unsigned kind = 0; detail::class_sizes[kind] <= 8 * kib; ++kind) {
+        slices.push_back(must(cache, detail::class_sizes[kind]));
+    }
+    free_all(cache, slices);
+}
+
 TEST_CASE("A heap smaller than a page still packs its slices") {
     heap tiny{heap_options::fixed(1000)};
     const auto slices = fill(tiny, 15, 64);
@@ -61,7 +71,7 @@ TEST_CASE("A claim of pages fails only if no free run is long enough") {
         while (fit + pages <= page_count && model.find('x', fit) < fit + pages) {
             fit = (model.find('x', fit) / stride + 1) * stride;
         }
-        const auto run = map.claim(pages * 4 * kib, stride * 4 * kib, page_count * 4 * kib);
+        const auto run = map.claim({pages * 4 * kib, stride * 4 * kib}, page_count * 4 * kib);
         if (run.has_value() != (fit + pages <= page_count) ||
             (run &&
              (run->count() != pages || run->first % stride != 0 || model.find('x', run->first) < run->end))) {
@@ -185,6 +195,18 @@ TEST_CASE("A retired slice comes back when its ticket completes, and no sooner")
     CHECK(outcome(cache.allocate(size)) == "out_of_memory");
     fixed.complete(7);
     free_all(cache, {first, must(cache, size)});
+}
+
+TEST_CASE("Completed slices are used before the heap grows, even with no reclaim") {
+    heap shared;
+    heap_cache cache{shared};
+    for (ticket frame = 1; frame <= 50; ++frame) {
+        for (const slice& each : fill(cache, 256, 1000)) {
+            cache.retire(each, frame);
+        }
+        shared.complete(frame);
+    }
+    CHECK(shared.statistics().committed == mib);
 }
 
 TEST_CASE("Large retired slices do not wait in an idle cache") {

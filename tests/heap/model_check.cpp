@@ -184,6 +184,29 @@ struct trim_and_allocate : scenario<trim_and_allocate, 3> {
     }
 };
 
+/// Thread 1 may still be searching the first chunk's metadata when a larger chunk takes its place.
+struct chunk_replaced : scenario<chunk_replaced, 2> {
+    std::array<slice, 2> kept;
+
+    chunk_replaced() : scenario({.first_chunk_size = page, .max_chunks = 2}) {
+        give(*heap, take(*heap, page));
+    }
+
+    void thread(unsigned index) {
+        if (index == 0) {
+            heap->trim();
+        }
+        kept[index] = take(*heap, index == 0 ? 3 * page : page);
+    }
+
+    void after() {
+        RL_ASSERT(heap->validate());
+        give(*heap, kept[0]);
+        give(*heap, kept[1]);
+        scenario::after();
+    }
+};
+
 struct served_growth : scenario<served_growth, 2> {
     served_growth() : scenario({.first_chunk_size = page, .max_chunks = 2}) { memory.served = true; }
 
@@ -258,6 +281,7 @@ int main(int argc, char** argv) {
         check<hint_lowered_and_raised>("hints", count),
         check<retire_and_reclaim>("retire and reclaim", count),
         check<trim_and_allocate>("trim and allocate", count),
+        check<chunk_replaced>("a chunk is replaced", count),
         check<served_growth>("served growth", count),
         check<parcels>("parcels", count),
         check<retire_and_reclaim>("retire and reclaim", until_found, {"lane.hpp", "store"}),

@@ -158,15 +158,45 @@ TEST_CASE("A thread that stops at any step of any call blocks no other") {
     CHECK(step > 2);
 }
 
+unsigned steps_of(auto&& operation) {
+    unsigned steps = 0;
+    at_step = [&] { ++steps; };
+    operation();
+    at_step = nullptr;
+    return steps;
+}
+
+/// The steps of replacing 10,000 of the live slices, with no cache to hide them.
+unsigned churn_steps(std::size_t live_count, std::uint64_t alignment) {
+    stepping_heap heap;
+    std::mt19937 random{6};
+    std::vector<slice> live(live_count);
+    const auto replace = [&](slice& each) {
+        heap.free(each);
+        each = must(heap, any_size(random, 64 * kib), alignment);
+    };
+    std::ranges::for_each(live, replace);
+    const unsigned steps = steps_of([&] {
+        for (int count = 0; count < 10'000; ++count) {
+            replace(live[random() % live.size()]);
+        }
+    });
+    free_all(heap, live);
+    return steps;
+}
+
+TEST_CASE("The steps of a call do not grow with the number of live slices") {
+    CHECK(churn_steps(1'000'000, 16) < 2 * churn_steps(10'000, 16));
+    CHECK(churn_steps(30'000, 64 * kib) < 2 * churn_steps(1000, 64 * kib));
+}
+
 TEST_CASE("A large request after 100,000 frees takes few steps") {
     stepping_heap heap{heap_options::fixed(32 * mib)};
     stepping_cache cache{heap};
     free_all(cache, fill(cache, 100'000, 256));
-    unsigned steps = 0;
-    at_step = [&] { ++steps; };
-    const slice large = must(cache, 16 * mib);
-    at_step = nullptr;
-    CHECK(steps < 400); // A few for each of the 64 words of the bitmap that it covers.
+    slice large;
+    // A few for each of the 64 words of the bitmap that it covers.
+    CHECK(steps_of([&] { large = must(cache, 16 * mib); }) < 400);
     cache.free(large);
 }
 

@@ -78,7 +78,7 @@ struct relacy_sync {
         bool compare_exchange(T& seen, T value, order asked, order failed, place at) {
             const rl::memory_order success = used(asked, "compare_exchange", at);
             const rl::memory_order failure =
-                success == rl::mo_seq_cst ? used(failed, "compare_exchange", at) : rl::mo_relaxed;
+                success == rl::mo_seq_cst && failed == strongest ? rl::mo_seq_cst : rl::mo_relaxed;
             std::uint64_t bits = pack(seen);
             const bool done =
                 bits_.compare_exchange(rl::bool_t<Spurious>{}, bits, pack(value), success, failure, info(at));
@@ -134,7 +134,15 @@ struct relacy_sync {
     };
 
 private:
+    /// A scheduler that tosses a coin at each step almost never keeps a thread waiting for long.
+    static void stall_sometimes(place at) {
+        for (unsigned steps = rl::rand(32) == 0 ? rl::rand(150) : 0; steps != 0; --steps) {
+            rl::yield(1, info(at));
+        }
+    }
+
     static rl::memory_order used(std::memory_order asked, std::string_view operation, place at) {
+        stall_sometimes(at);
         if (operation == weakened.operation && std::string_view{at.file_name()}.ends_with(weakened.file)) {
             return rl::mo_relaxed;
         }

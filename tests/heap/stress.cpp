@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <mutex>
 #include <random>
 #include <thread>
@@ -39,8 +39,27 @@ struct marked {
     }
 };
 
+struct measured_backend {
+    std::map<std::byte*, std::uint64_t> sizes;
+    std::uint64_t committed = 0;
+    std::uint64_t peak = 0;
+
+    spanheap::result<spanheap::chunk_memory> create(std::uint64_t size) {
+        const auto made = spanheap::host_backend::create(size);
+        require(static_cast<bool>(made), "the system has no memory left");
+        sizes[made->data] = size;
+        peak = std::max(peak, committed += size);
+        return made;
+    }
+
+    void destroy(spanheap::chunk_memory memory) {
+        committed -= sizes.extract(memory.data).mapped();
+        spanheap::host_backend::destroy(memory);
+    }
+};
+
 struct world {
-    spanheap::host_backend backend;
+    measured_backend backend;
     spanheap::heap heap{backend, {.first_chunk_size = 256 << 10, .max_chunk_size = 2 << 20}};
 
     // The GPU: it reads each slice just before that slice's ticket completes.
@@ -138,13 +157,14 @@ int main(int argc, char** argv) {
         }
         threads.clear();
         require(shared.heap.validate(), "the metadata is inconsistent");
-        std::printf("round %u: %.1f MiB committed\n", round + 1,
-                    static_cast<double>(shared.heap.statistics().committed) * 0x1p-20);
+        std::printf("round %u: at most %.1f MiB committed\n", round + 1,
+                    static_cast<double>(std::exchange(shared.backend.peak, shared.backend.committed)) *
+                        0x1p-20);
     }
     for (auto& box : shared.mailboxes) {
         shared.heap.free(box.held.taken);
     }
     shared.heap.reclaim(shared.finish_frame());
     shared.heap.trim();
-    require(shared.heap.statistics().committed == 0, "memory was lost");
+    require(shared.backend.committed == 0, "memory was lost");
 }

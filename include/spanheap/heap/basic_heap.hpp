@@ -50,7 +50,7 @@ public:
         }
         detail::block taken;
         const auto take = [&] { return pool_.take(*wanted, {&taken, 1}) != 0; };
-        const auto give_back = [&] {
+        const auto give_back = [&](detail::effort) {
             reclaim(0);
             drain_depot();
         };
@@ -66,7 +66,9 @@ public:
     /// Gives back a slice that the GPU may use until `until` completes. Tickets may come in any order.
     void retire(slice_id id, ticket until) { retire_on(*lanes_.lease_any(), id, until, releaser()); }
 
-    /// Reports that every ticket up to `completed` is complete, and leaves the freeing to a later `reclaim`.
+    /// Reports that every ticket up to `completed` is complete, and leaves the freeing to a later `reclaim`,
+    /// or
+    /// to an allocation that would otherwise grow the heap.
     void complete(ticket completed) { timeline_.advance(completed); }
 
     /// Reports that every ticket up to `completed` is complete, and frees the slices that waited for them.

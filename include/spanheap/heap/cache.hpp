@@ -19,8 +19,8 @@ class basic_heap_cache {
 public:
     explicit basic_heap_cache(basic_heap<Sync>& heap) : heap_(heap), lane_(heap.lanes_.lease_any()) {
         heap_.cache_count_.fetch_add(1, std::memory_order_relaxed);
-        lane_->retiring.publish(
-            heap_.timeline_); // What `heap::retire` left here must not wait on this cache.
+        // What `heap::retire` left in this lane must not wait on this cache.
+        lane_->retiring.publish(heap_.timeline_);
     }
 
     basic_heap_cache(basic_heap_cache&&) noexcept = default;
@@ -108,24 +108,23 @@ private:
     }
 
     SPANHEAP_NOINLINE void overflow(block freed) {
-        const bool only_freeing = ++lane_->overflows > overflows_of_a_consumer;
-        if (!only_freeing || freed.kind() >= detail::class_count || !try_send(freed)) {
-            lane_->cached.spill(freed, only_freeing, ceiling(), heap_.pool_);
+        if (freed.kind() >= detail::class_count || (lane_->outgoing == nullptr && !start_parcel())) {
+            spill(freed);
+        } else if (!lane_->outgoing->add(freed, lane_->outgoing_limit)) {
+            send_parcel();
         }
     }
 
-    /// Puts a block in a parcel for the other caches.
-    bool try_send(block freed) {
-        if (lane_->outgoing == nullptr) {
-            if (cache_count() == 1 || (lane_->outgoing = heap_.depot_.borrow()) == nullptr) {
-                return false;
-            }
+    SPANHEAP_NOINLINE void spill(block freed) {
+        lane_->cached.spill(freed, ++lane_->overflows > overflows_of_a_consumer, ceiling(), heap_.pool_);
+    }
+
+    bool start_parcel() {
+        if (lane_->overflows > overflows_of_a_consumer && cache_count() > 1) {
+            lane_->outgoing = heap_.depot_.borrow();
             lane_->outgoing_limit = ceiling() / 8;
         }
-        if (!lane_->outgoing->add(freed, lane_->outgoing_limit)) {
-            send_parcel();
-        }
-        return true;
+        return lane_->outgoing != nullptr;
     }
 
     /// Looks for a block among those that are free but not yet in the pool.
@@ -135,7 +134,8 @@ private:
         }
         lane_->overflows = 0;
         send_parcel();
-        return heap_.depot_.receive(keeper()) && lane_->cached.try_pop(kind, taken);
+        return (heap_.depot_.receive(keeper()) && lane_->cached.try_pop(kind, taken)) ||
+               lane_->cached.try_pop_larger(kind, taken);
     }
 
     void adapt_to_miss(unsigned kind) {
@@ -176,10 +176,12 @@ private:
             return taken;
         }
         adapt_to_miss(wanted->kind);
-        const auto take = [&] { return lane_->cached.refill(*wanted, taken, heap_.pool_); };
-        const auto give_back = [&] {
+        const auto take = [&] { return lane_->cached.take(*wanted, taken, heap_.pool_); };
+        const auto give_back = [&](detail::effort effort) {
             reclaim(0);
-            release_free_blocks();
+            if (effort == detail::effort::utmost) {
+                release_free_blocks();
+            }
         };
         if (const auto found = heap_.growth_.provide(size, take, give_back); !found) {
             return found.error();

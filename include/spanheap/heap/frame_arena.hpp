@@ -38,8 +38,7 @@ public:
         return allocate_elsewhere(size, alignment);
     }
 
-    /// Retires all that was allocated since the last call. The slice that is part used serves the next frame
-    /// too.
+    /// Retires all that was allocated since the last call. A part-used slice goes on to serve the next frame.
     void end_frame(ticket until) {
         last_ticket_ = std::max(last_ticket_, until);
         for (; !held_.empty(); held_.pop_back()) {
@@ -49,6 +48,7 @@ public:
     }
 
 private:
+    // A step is a slice that regions share.
     static constexpr std::uint64_t smallest_step = 16 << 10;
     static constexpr std::uint64_t largest_step = 4 << 20;
 
@@ -66,7 +66,6 @@ private:
             held_.reserve(2 * held_.size() + 16); // Now, so that a failure loses no slice.
         }
         // Steps follow demand, and are powers of two so that one frame's holes fit the next.
-
         const std::uint64_t step =
             std::clamp(std::bit_floor(std::max(frame_bytes_, demand_) / 16), smallest_step, largest_step);
         const bool shares = size != 0 && size <= step / 2;
@@ -78,7 +77,6 @@ private:
         if (!taken) {
             return taken.error();
         }
-
         frame_bytes_ += taken->size;
         region found = *taken;
         if (found.size == size) {

@@ -25,8 +25,9 @@ public:
     /// Takes note of the bytes that are in use and in no cache. Returns the slack that all caches share.
     std::uint64_t measure(std::uint64_t needed, std::uint32_t caches) noexcept {
         peak_ = std::max(peak_, needed);
-        const std::uint64_t for_large_heaps = (6 << 20) + peak_ / 32 * std::min(caches, 4U);
-        return slack_ = std::max<std::uint64_t>(std::min(peak_ / 8, for_large_heaps), 256 << 10);
+        // A large heap can do with a smaller part, unless threads contend for the pool whenever they miss.
+        const std::uint64_t most = caches == 1 ? (2 << 20) + peak_ / 48 : peak_;
+        return slack_ = std::max<std::uint64_t>(std::min(peak_ / 8, most), 256 << 10);
     }
 
     [[nodiscard]] std::uint64_t limit() const noexcept { return peak_ + slack_; }

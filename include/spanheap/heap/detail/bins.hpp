@@ -31,6 +31,14 @@ public:
         return true;
     }
 
+    /// Takes a run of pages from the next class up, if that has some to spare. It wastes an eighth at most,
+    /// and
+    /// saves a visit to the pool now and another when that bin overflows.
+    bool try_pop_larger(unsigned kind, block& out) noexcept {
+        return kind >= slab_class_count && kind < class_count && count(kind + 1) > 2 &&
+               try_pop(kind + 1, out);
+    }
+
     SPANHEAP_INLINE bool try_push(block freed) noexcept {
         const unsigned kind = freed.kind();
         const std::uint32_t held = count(kind);
@@ -86,8 +94,11 @@ public:
         }
     }
 
-    /// Takes a block for a request from the pool, and with it some more for the request's empty bin.
-    bool refill(const request& wanted, block& out, pool<Sync>& shared) {
+    /// Takes a block for a request from its bin, or else from the pool, with some more for the bin.
+    bool take(const request& wanted, block& out, pool<Sync>& shared) {
+        if (try_pop(wanted.kind, out)) {
+            return true;
+        }
         if (wanted.kind >= slab_class_count) {
             return shared.take(wanted, {&out, 1}) != 0;
         }

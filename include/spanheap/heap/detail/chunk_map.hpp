@@ -81,17 +81,17 @@ public:
         return count;
     }
 
-    /// Takes pages for `size` bytes and makes them blocks of a class, or an exact run if not one block fits.
+    /// Takes pages and makes them blocks of a class, or an exact run if not one block fits.
     /// Returns how many blocks are in `out`; the rest of a slab is free to all.
-    std::size_t take_pages(unsigned kind, std::uint64_t size, std::uint64_t alignment, std::span<block> out) {
-        const auto run = pages_.claim(size, alignment, size_.load(std::memory_order_relaxed));
+    std::size_t take_pages(unsigned kind, const page_request& wanted, std::span<block> out) {
+        const auto run = pages_.claim(wanted, size_.load(std::memory_order_relaxed));
         if (!run) {
             return 0;
         }
         // Only now is it certain which chunk these pages belong to.
         const std::uint64_t room =
             std::min(run->bytes(), size_.load(std::memory_order_relaxed) - run->offset());
-        if (align_up(run->offset(), alignment) + size > run->offset() + room) {
+        if (wanted.offset_from(run->first) + wanted.size > run->offset() + room) {
             pages_.release(*run);
             return 0;
         }

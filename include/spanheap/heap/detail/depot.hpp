@@ -4,6 +4,7 @@
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/detail/tally.hpp>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -26,7 +27,7 @@ public:
             count_.set(count + 1);
             const std::uint64_t bytes = bytes_ + class_sizes[freed.kind()];
             bytes_ = bytes;
-            return count + 1 < blocks_.size() && bytes < byte_limit;
+            return count + 1 < capacity && bytes < byte_limit;
         }
 
         void for_each(auto&& visit) const {
@@ -38,28 +39,43 @@ public:
     private:
         friend depot;
 
+        static constexpr std::size_t capacity = 126;
+
         typename Sync::template plain<std::uint64_t> bytes_{};
         tally<std::size_t> count_;
-        std::array<tally<block>, 126> blocks_;
+        std::array<tally<block>, capacity> blocks_;
     };
 
     depot() { empty_.store(low_bits(parcels_.size()), std::memory_order_relaxed); }
 
     /// An empty parcel to fill and then `send`, or null.
-    [[nodiscard]] parcel* borrow() { return claim(empty_); }
+    [[nodiscard]] parcel* borrow() {
+        parcel* const empty = claim(empty_);
+        // Touched now, so that its cache lines all come to this core at once.
+        for (std::size_t index = 0; empty != nullptr && index < parcel::capacity;
+             index += cache_line / sizeof(block)) {
+            empty->blocks_[index].set({});
+        }
+        return empty;
+    }
 
     void send(parcel& filled) { give(full_, filled); }
 
     /// Gives `free` the blocks of one parcel. Returns false if none was waiting.
     bool receive(auto&& free) {
         parcel* const filled = claim(full_);
-        if (filled != nullptr) {
-            filled->for_each(free);
-            filled->count_.set(0);
-            filled->bytes_ = 0;
-            give(empty_, *filled);
+        if (filled == nullptr) {
+            return false;
         }
-        return filled != nullptr;
+        // Copied first, so that its cache lines all travel from the other core at once.
+        std::array<block, parcel::capacity> blocks;
+        auto end = blocks.begin();
+        filled->for_each([&](block each) { *end++ = each; });
+        filled->count_.set(0);
+        filled->bytes_ = 0;
+        give(empty_, *filled);
+        std::for_each(blocks.begin(), end, free);
+        return true;
     }
 
     /// Gives `free` the blocks of all the parcels that were waiting.

@@ -13,6 +13,9 @@
 
 namespace spanheap::detail {
 
+/// How hard a caller should try to make room: its cache is worth keeping as long as the heap can grow.
+enum class effort : unsigned char { modest, utmost };
+
 /// The only part of a heap that calls the backend, and the only one with a lock.
 template <class Sync>
 class growth {
@@ -32,8 +35,7 @@ public:
         }
     }
 
-    /// Calls `take` until it returns true. In between it adds or asks for a chunk for `size` bytes, and
-    /// before it fails it calls `give_back`.
+    /// Calls `take` until it returns true. In between it calls `give_back`, and adds or asks for a chunk.
     SPANHEAP_INLINE result<void> provide(std::uint64_t size, auto&& take, auto&& give_back) {
         const std::uint64_t round = round_.load();
         return take() ? result<void>{} : struggle(size, round, take, give_back);
@@ -105,20 +107,20 @@ private:
 
     SPANHEAP_NOINLINE result<void> struggle(std::uint64_t size, std::uint64_t round, auto& take,
                                             auto& give_back) {
-        if (!could_add(size)) {
-            give_back();
-            if (take()) {
-                return {};
-            }
-            if (!could_add(size)) {
-                return errc::out_of_memory;
-            }
+        const bool can_grow = could_add(size);
+        give_back(can_grow ? effort::modest : effort::utmost);
+        if (take()) {
+            return {};
+        }
+        // What came back may have emptied chunks that can make way for a larger one.
+        if (!can_grow && !could_add(size)) {
+            return errc::out_of_memory;
         }
         const result<void> grown = backend_.usable_here() ? add_until(size, take) : ask(size, round);
         if (grown) {
             return {};
         }
-        give_back();
+        give_back(effort::utmost);
         return take() ? result<void>{} : grown;
     }
 

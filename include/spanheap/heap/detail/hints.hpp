@@ -24,6 +24,7 @@ template <class Sync, unsigned LaneBits>
 class hint_row {
 public:
     static constexpr std::size_t lanes = 64 / LaneBits;
+    static constexpr unsigned top_grade = LaneBits == 1 ? 1 : 127;
 
     [[nodiscard]] static constexpr std::size_t words_for(std::size_t places) noexcept {
         return (places + lanes - 1) / lanes;

@@ -31,6 +31,23 @@ struct page_run {
     [[nodiscard]] constexpr std::uint64_t bytes() const noexcept { return count() * page_size; }
 };
 
+/// The hint for a run: exact up to 64 pages, then in steps of four, up to the longest that hints tell apart.
+constexpr unsigned grade_of(std::uint64_t pages) noexcept {
+    return static_cast<unsigned>(std::min({pages, 48 + pages / 4, std::uint64_t{127}}));
+}
+
+/// Bytes at a multiple of an alignment.
+struct page_request {
+    std::uint64_t size = 0;
+    std::uint64_t alignment = page_size;
+    /// Holes of a lower grade are not searched.
+    unsigned grade = grade_of(pages_for(size));
+
+    [[nodiscard]] constexpr std::uint64_t offset_from(std::size_t page) const noexcept {
+        return align_up(page * page_size, alignment);
+    }
+};
+
 /// A lock-free allocator of page runs: one bit a page, set while it is free, so neighbours merge by
 /// themselves. Each word's hint grades the longest free run that can start in it. All pages start taken.
 template <class Sync>
@@ -38,21 +55,15 @@ class page_map {
 public:
     using summary = hint_row<Sync, 8>;
 
-    /// Exact up to 64 pages, then in steps of four, up to the longest run that hints tell apart.
-    [[nodiscard]] static constexpr unsigned grade_of(std::uint64_t pages) noexcept {
-        return static_cast<unsigned>(std::min({pages, 48 + pages / 4, std::uint64_t{127}}));
-    }
-
     page_map(std::size_t pages, summary& chunks, std::uint32_t chunk)
         : words_(pages / 64 + 1), hints_(words_.size(), chunks, chunk) {}
 
-    /// Takes pages that hold `size` bytes at a multiple of `alignment`, ending by byte `limit`.
-    std::optional<page_run> claim(std::uint64_t size, std::uint64_t alignment, std::uint64_t limit) {
+    /// Takes pages for `wanted`, ending by byte `limit`: a recent hole that fits snugly, or else the first
+    /// fit.
+    std::optional<page_run> claim(const page_request& wanted, std::uint64_t limit) {
         page_run run;
-        const bool any_page_will_do = std::has_single_bit(alignment) && alignment <= page_size;
-        const bool taken =
-            (any_page_will_do && claim_snug(size, limit, run)) || claim_first(size, alignment, limit, run);
-        return taken ? std::optional{run} : std::nullopt;
+        return claim_snug(wanted, limit, run) || claim_first(wanted, limit, run) ? std::optional{run}
+                                                                                 : std::nullopt;
     }
 
     /// Takes all of these pages or none. Words go in rising order, so of two rivals one always wins.
@@ -123,28 +134,30 @@ private:
         return low_bits(std::min<std::size_t>(end - page, 64)) << page % 64;
     }
 
-    bool claim_snug(std::uint64_t size, std::uint64_t limit, page_run& run) {
-        return holes_.any(page_run::covering(0, size).count(), [&](std::size_t first, unsigned group) {
-            const std::size_t found = free_from(first, recent_holes::too_long);
-            run = page_run::covering(first * page_size, size);
-            if (found < run.count() || recent_holes::group_of(found) != group || free_before(first) != 0 ||
-                run.offset() + size > limit || !take(run)) {
+    bool claim_snug(const page_request& wanted, std::uint64_t limit, page_run& run) {
+        const auto attempt = [&](std::size_t first, unsigned group) {
+            const std::uint64_t offset = wanted.offset_from(first);
+            const page_run hole{first, first + free_from(first, recent_holes::too_long)};
+            run = page_run::covering(offset, wanted.size);
+            if (offset + wanted.size > limit || run.end > hole.end ||
+                recent_holes::group_of(hole.count()) != group || free_before(first) != 0 || !take(run)) {
                 return false;
             }
-            holes_.note(run.end, found - run.count());
+            holes_.note(run.end, hole.end - run.end);
             return true;
-        });
+        };
+        return holes_.any(page_run::covering(0, wanted.size).count(), attempt);
     }
 
-    bool claim_first(std::uint64_t size, std::uint64_t alignment, std::uint64_t limit, page_run& run) {
+    bool claim_first(const page_request& wanted, std::uint64_t limit, page_run& run) {
         std::size_t hopeless = 0; // No run that starts before this page is long enough.
         const auto attempt = [&](std::size_t word) {
             for (std::uint64_t bits = words_[word].load(); bits != 0;) {
-                const std::uint64_t offset = align_up((word * 64 + lowest(bits)) * page_size, alignment);
-                if (offset + size > limit) {
+                const std::uint64_t offset = wanted.offset_from(word * 64 + lowest(bits));
+                if (offset + wanted.size > limit) {
                     return false;
                 }
-                run = page_run::covering(offset, size);
+                run = page_run::covering(offset, wanted.size);
                 const std::size_t found =
                     run.first < hopeless ? 0 : free_from(run.first, run.count() + recent_holes::too_long);
                 if (found < run.count()) {
@@ -161,8 +174,7 @@ private:
             }
             return false;
         };
-        return hints_.search(grade_of(pages_for(size)), attempt,
-                             [&](std::size_t word) { return true_grade(word); });
+        return hints_.search(wanted.grade, attempt, [&](std::size_t word) { return true_grade(word); });
     }
 
     [[nodiscard]] std::size_t free_before(std::size_t page) const {

@@ -71,15 +71,8 @@ public:
         if (wanted.size > largest_shared_) {
             return take_dedicated(wanted.size, out[0]) ? 1 : 0;
         }
-        if (wanted.kind < class_count) {
-            if (const std::size_t count = take_of_class(wanted.kind, out)) {
-                return count;
-            }
-        }
-        // Rounding must not cause a false "full": settle for the pages that the request itself needs.
-        const bool slots_are_aligned = wanted.kind < slab_class_count && page_size % wanted.alignment == 0;
-        return take_pages(slots_are_aligned ? wanted.kind : block::exact_run, wanted.size, wanted.alignment,
-                          out);
+        const std::size_t count = wanted.kind < class_count ? take_of_class(wanted.kind, out) : 0;
+        return count != 0 ? count : take_exactly(wanted, out);
     }
 
     void release(block freed) {
@@ -127,7 +120,7 @@ public:
         const auto pages = static_cast<std::size_t>(pages_for(size));
         if (size <= largest_shared_ && (map == nullptr || map->capacity() < pages)) {
             maps_.push_back(std::make_unique<chunk_map<Sync>>(pages, summary_, chunk));
-            entries_[chunk].map.store(maps_.back().get(), std::memory_order_release);
+            entries_[chunk].map.store(maps_.back().get());
         }
         return chunk;
     }
@@ -159,40 +152,61 @@ public:
     }
 
 private:
-    [[nodiscard]] chunk_map<Sync>& map_of(std::size_t chunk) const {
-        return *entries_[chunk].map.load(std::memory_order_acquire);
-    }
+    [[nodiscard]] chunk_map<Sync>& map_of(std::size_t chunk) const { return *entries_[chunk].map.load(); }
 
-    /// Slabs grow with the heap and with the batch that is wanted: small ones waste little, and large ones
-    /// are
-    /// made and dissolved less often. The count of slots is a power of two, enough to fill whole pages.
+    /// Slabs grow with the heap and with the batch that is wanted: small ones strand little, and large ones
+    /// are made and dissolved less often. At most a sixteenth of a slab's pages is left over.
     [[nodiscard]] std::uint64_t slab_size(unsigned kind, std::size_t wanted) const {
         const std::uint32_t size = class_sizes[kind];
-        const int exact_shift =
-            std::countr_zero(page_size) - std::countr_zero(size | std::uint32_t{page_size});
-        const std::uint64_t scale = std::min<std::uint64_t>(used(), 128 << 20);
-        const auto target =
-            static_cast<std::uint32_t>(std::clamp<std::uint64_t>(wanted * size, scale / 512, scale / 128));
-        const int target_shift = std::countl_zero(size) - std::countl_zero(target);
-        return std::uint64_t{size} << std::clamp(target_shift, exact_shift, 6);
+        const auto scale = static_cast<std::uint32_t>(std::min<std::uint64_t>(used(), 128 << 20));
+        const std::uint32_t target =
+            std::clamp(static_cast<std::uint32_t>(wanted) * size, scale / 512, scale / 128);
+        const int doublings = std::clamp(std::countl_zero(size) - std::countl_zero(target), 0, 6);
+        auto bytes = static_cast<std::uint32_t>(pages_for(size << doublings) * page_size);
+        while (bytes % size > bytes / 16) {
+            bytes += page_size;
+        }
+        return bytes - bytes % size;
     }
 
     std::size_t take_of_class(unsigned kind, std::span<block> out) {
         if (kind >= slab_class_count) {
-            return take_pages(kind, class_sizes[kind], page_size, out);
+            return take_pages(kind, {class_sizes[kind]}, out);
         }
-        std::size_t count = 0;
-        summary_.free_slots[kind].any(entries().size(), 1, [&](std::size_t chunk) {
-            return (count = map_of(chunk).take_slots(kind, out)) != 0;
-        });
-        return count != 0 ? count : take_pages(kind, slab_size(kind, out.size()), page_size, out);
+        const std::size_t count = take_from_any(
+            summary_.free_slots[kind], 1, [&](chunk_map<Sync>& map) { return map.take_slots(kind, out); });
+        return count != 0 ? count : take_pages(kind, {slab_size(kind, out.size())}, out);
     }
 
-    std::size_t take_pages(unsigned kind, std::uint64_t size, std::uint64_t alignment, std::span<block> out) {
+    /// Takes no more pages than the request itself needs, so that rounding causes no false "full".
+    std::size_t take_exactly(const request& wanted, std::span<block> out) {
+        const page_request pages{wanted.size, wanted.alignment};
+        if (page_size % wanted.alignment == 0) {
+            return take_pages(wanted.kind < slab_class_count ? wanted.kind : block::exact_run, pages, out);
+        }
+        // Holes that are long enough but badly placed can be very many, so first try those that must fit.
+        const page_request roomy{pages.size, pages.alignment,
+                                 grade_of(pages_for(pages.size + pages.alignment))};
+        const std::size_t count = roomy.grade > pages.grade ? take_pages(block::exact_run, roomy, out) : 0;
+        return count != 0 ? count : take_pages(block::exact_run, pages, out);
+    }
+
+    std::size_t take_pages(unsigned kind, const page_request& wanted, std::span<block> out) {
+        return take_from_any(summary_.free_pages, wanted.grade,
+                             [&](chunk_map<Sync>& map) { return map.take_pages(kind, wanted, out); });
+    }
+
+    /// Tries the chunks that `hints` grades `need` or more, in order.
+    SPANHEAP_INLINE std::size_t take_from_any(auto& hints, unsigned need, auto&& take_from) {
         std::size_t count = 0;
-        const unsigned need = page_map<Sync>::grade_of(pages_for(size));
-        summary_.free_pages.any(entries().size(), need, [&](std::size_t chunk) {
-            return (count = map_of(chunk).take_pages(kind, size, alignment, out)) != 0;
+        hints.any(entries().size(), need, [&](std::size_t chunk) {
+            chunk_map<Sync>& map = map_of(chunk);
+            count = take_from(map);
+            // A map that was replaced meanwhile may have lowered its successor's hint.
+            if (count == 0 && &map_of(chunk) != &map) {
+                hints.raise(chunk, hints.top_grade);
+            }
+            return count != 0;
         });
         return count;
     }
