@@ -24,7 +24,7 @@ class sdl_speaker final : public speaker {
 public:
     explicit sdl_speaker(const archive& wads) : wads_(&wads) {
         Mix_AllocateChannels(channel_count);
-        Mix_VolumeMusic(MIX_MAX_VOLUME / 2);
+        Mix_VolumeMusic(MIX_MAX_VOLUME / 3);
     }
 
     ~sdl_speaker() override {

@@ -7,6 +7,13 @@ namespace {
 constexpr int line_height = 11;
 constexpr int space_width = 4;
 
+/// Writes colour 0 over every pixel.
+void paint_all(const screen& pixels, auto write) {
+    for (int y = 0; y < pixels.height && pixels.width > 0; ++y) {
+        pixels.paint_row(y, 0, pixels.width, [](int /*x*/) { return std::uint8_t{0}; }, write);
+    }
+}
+
 } // namespace
 
 canvas::canvas(const screen& frame, graphics& art) : screen_(frame), art_(&art) {
@@ -75,9 +82,12 @@ void canvas::draw_page(lump_name picture) const {
 }
 
 void canvas::clear() const {
-    for (int y = 0; y < screen_.height && screen_.width > 0; ++y) {
-        screen_.paint_row(y, 0, screen_.width, [](int /*x*/) { return std::uint8_t{0}; }, spanheap::opaque{});
-    }
+    paint_all(screen_, spanheap::opaque{});
+}
+
+void canvas::dim() const {
+    const spanheap::colormap& shade = art_->shade(20);
+    paint_all(screen_, [&](std::uint8_t under, std::uint8_t /*over*/) { return shade[under]; });
 }
 
 void canvas::tile(lump_name flat) const {

@@ -55,6 +55,8 @@ public:
     /// Repeats a flat over everything, or black if there is no such flat.
     void tile(lump_name flat) const;
     void clear() const;
+    /// Darkens what is there.
+    void dim() const;
 
     /// In the WAD's small font, which has only capitals. '\n' starts a line.
     void write(std::string_view text, int x, int y) const;

@@ -96,6 +96,7 @@ void menu::go_back() {
 void menu::draw(const canvas& frame, const view_settings& view, int tic) const {
     const page_layout& layout = layouts[static_cast<std::size_t>(page_)];
     const auto row = [](int item) { return first_row + item * row_height; };
+    frame.dim();
     frame.draw_centred(layout.heading, layout.heading_y);
     for (int i = 0; i < item_count(); ++i) {
         frame.draw(layout.items[static_cast<std::size_t>(i)], layout.left, row(i));
