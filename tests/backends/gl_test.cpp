@@ -29,7 +29,7 @@ struct picture {
         std::ranges::generate(bytes, [&] { return static_cast<std::uint8_t>(random() >> 8); });
     }
 
-    [[nodiscard]] int pitch() const { return size.width + 5; }
+    [[nodiscard]] std::ptrdiff_t pitch() const { return size.width + 5; }
     [[nodiscard]] gl::paletted_frame frame() const { return {pixels.data(), size, pitch()}; }
     std::uint8_t& at(int x, int y) { return pixels[static_cast<std::size_t>(y * pitch() + x)]; }
 

@@ -65,7 +65,7 @@ TEST_CASE("DISCARD and NOOVERWRITE count only on a dynamic buffer in the default
             }
             return;
         }
-        CHECK(game.round_trips_of([&] {
+        const auto round_trips = game.round_trips_of([&] {
             const std::byte* first =
                 game.put_and_draw(vertices, 0, D3DLOCK_NOOVERWRITE); // As the first lock.
             const std::byte* second = game.put(vertices, 0, D3DLOCK_DISCARD);
@@ -73,7 +73,8 @@ TEST_CASE("DISCARD and NOOVERWRITE count only on a dynamic buffer in the default
             CHECK(game.put_and_draw(vertices, 64, D3DLOCK_NOOVERWRITE) == second);
             CHECK(game.put_and_draw(vertices, 128, both) == second);
             game.draw(vertices, 0);
-        }) == 0);
+        });
+        CHECK(round_trips == 0);
     });
 }
 
@@ -82,11 +83,12 @@ TEST_CASE("READONLY gives the current bytes at once, with any other flag") {
         const std::byte* start = game.put_and_draw(vertices, 0, D3DLOCK_DISCARD);
         const std::vector<std::byte> written(start, start + quad_bytes);
         for (const DWORD other : {0U, D3DLOCK_DISCARD, D3DLOCK_NOOVERWRITE}) {
-            CHECK(game.round_trips_of([&] {
+            const auto round_trips = game.round_trips_of([&] {
                 const std::byte* found = fixture::lock(vertices, 0, quad_bytes, D3DLOCK_READONLY | other);
                 CHECK(std::equal(written.begin(), written.end(), found));
                 vertices.Unlock();
-            }) == 0);
+            });
+            CHECK(round_trips == 0);
         }
     });
 }
@@ -238,11 +240,12 @@ TEST_CASE_METHOD(fixture,
                  "locks of size 0 on a large system-memory buffer neither wait nor copy (Flammable Freddy)") {
     const auto vertices = make(dynamic, D3DPOOL_SYSTEMMEM, 300'000);
     const std::uint64_t heap_bytes = device->counters().heap_bytes;
-    CHECK(round_trips_of([&] {
-              for (UINT quad = 0; quad < 2000; ++quad) {
-                  put_and_draw(*vertices, quad * quad_bytes, D3DLOCK_NOOVERWRITE, 0);
-              }
-          }) == 0);
+    const auto round_trips = round_trips_of([&] {
+        for (UINT quad = 0; quad < 2000; ++quad) {
+            put_and_draw(*vertices, quad * quad_bytes, D3DLOCK_NOOVERWRITE, 0);
+        }
+    });
+    CHECK(round_trips == 0);
     CHECK(device->counters().heap_bytes == heap_bytes);
     CHECK(wrong_pixels() == 0);
 }
@@ -252,13 +255,14 @@ TEST_CASE_METHOD(fixture, "a small static index buffer is rewritten between draw
     const auto indices = make_index_buffer(*device, 240, D3DUSAGE_WRITEONLY);
     device->SetIndices(indices.get());
     device->SetStreamSource(0, vertices.get(), 0, sizeof(coloured_vertex));
-    CHECK(round_trips_of([&] {
-              for (UINT quad = 0; quad < 8; ++quad) {
-                  put(*vertices, quad * quad_bytes, D3DLOCK_NOOVERWRITE);
-                  fill(*indices, 0, indices_of_quad(quad), 0);
-                  device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, 4 * quad, 4, 0, 2);
-              }
-          }) == 0);
+    const auto round_trips = round_trips_of([&] {
+        for (UINT quad = 0; quad < 8; ++quad) {
+            put(*vertices, quad * quad_bytes, D3DLOCK_NOOVERWRITE);
+            fill(*indices, 0, indices_of_quad(quad), 0);
+            device->DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, 4 * quad, 4, 0, 2);
+        }
+    });
+    CHECK(round_trips == 0);
     CHECK(wrong_pixels() == 0);
 }
 
@@ -286,11 +290,12 @@ TEST_CASE("small locks of a huge static buffer cost only their range (Kane & Lyn
     fixture game({.mapping = gl::mapping::explicit_flush});
     const auto vertices = game.make(0, D3DPOOL_DEFAULT, 32 << 20);
     const std::byte* start = game.put_and_draw(*vertices, 0, 0);
-    CHECK(game.round_trips_of([&] {
+    const auto round_trips = game.round_trips_of([&] {
         for (UINT quad = 1; quad < 1000; ++quad) {
             game.put_and_draw(*vertices, quad << 15, 0);
         }
-    }) == 0);
+    });
+    CHECK(round_trips == 0);
     CHECK(game.put_and_draw(*vertices, 0, 0) == start);
     CHECK(game.wrong_pixels() == 0);
     CHECK(flushed < 1002 * quad_bytes + 256);

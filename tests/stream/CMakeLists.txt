@@ -6,6 +6,7 @@ add_executable(stream-tsan EXCLUDE_FROM_ALL threads_test.cpp)
 target_link_libraries(stream-tsan PRIVATE test_main)
 target_compile_options(stream-tsan PRIVATE -O0 -g -fsanitize=thread -UNDEBUG)
 target_link_options(stream-tsan PRIVATE -fsanitize=thread)
+set_target_properties(stream-tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Its source is linted with test-stream.
 
 add_executable(stream-model-check EXCLUDE_FROM_ALL model_check.cpp)
 # Relacy switches stacks with longjmp, which fortified builds reject, and replaces only the unsized delete.

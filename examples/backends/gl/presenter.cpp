@@ -100,7 +100,7 @@ struct presenter::state {
 
     /// Sends `area` of an image, of `texel_size` bytes a texel, to the bound texture.
     void send(const paletted_frame& image, int texel_size, GLenum format, rectangle area) {
-        const auto row_bytes = static_cast<std::size_t>(area.width * texel_size);
+        const auto row_bytes = static_cast<std::size_t>(std::ptrdiff_t{area.width} * texel_size);
         const auto slice = cache.allocate(row_bytes * static_cast<std::size_t>(area.height), 64);
         if (!slice) {
             throw std::runtime_error("cannot map GPU memory for an image of " + describe(image.size));

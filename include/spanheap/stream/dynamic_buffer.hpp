@@ -97,7 +97,8 @@ public:
 
     /// Without an open lock, it does nothing.
     SPANHEAP_INLINE void unlock() {
-        if (locks_ != 0 && --locks_ == 0 && written_.end != 0) {
+        locks_ -= locks_ != 0 ? 1 : 0;
+        if (written_.end != 0 && locks_ == 0) {
             flush_written();
             written_ = {};
         }

@@ -80,7 +80,7 @@ public:
 
     /// The consumer's loop. It returns after `close`, once all commands have run.
     void serve() {
-        while (stream_.consume([this](const auto& next) { execute(next); })) {
+        while (stream_.consume([this](const auto& next) { this->execute(next); })) {
         }
     }
 
