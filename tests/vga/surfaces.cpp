@@ -130,6 +130,14 @@ void check_pictures() {
     rig pc{std::nullopt};
     draw_on(vga::packed_surface<bus>{&pc.card, vga::graphics_memory, 320, 200, 320, kernels});
     CHECK((pc.emulated.scan_out() == linear_picture<PixelWidth>(200, part)));
+#if SPANHEAP_X86_BUS
+    // A back buffer, for which the unrolled loops are in assembly.
+    std::vector<std::uint8_t> memory(64000);
+    vga::adapter<vga::flat_bus> plain;
+    draw_on(vga::packed_surface<vga::flat_bus>{&plain, reinterpret_cast<vga::address>(memory.data()), 320,
+                                               200, 320, kernels});
+    CHECK((memory == pc.emulated.scan_out()));
+#endif
 }
 
 template <int PixelWidth>

@@ -8,6 +8,13 @@
 #include <cstdint>
 #include <span>
 
+/// 1 where `flat_bus` exists.
+#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__))
+#define SPANHEAP_X86_BUS 1
+#else
+#define SPANHEAP_X86_BUS 0
+#endif
+
 namespace spanheap::vga {
 
 /// A place in the bus's memory, such as 0xa0000.
@@ -27,7 +34,7 @@ concept bus = std::semiregular<Bus> &&
                   io.copy(at, bytes);
               };
 
-#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__))
+#if SPANHEAP_X86_BUS
 
 /// The bus of a program that may use ports, and whose segments start at address 0.
 struct flat_bus {

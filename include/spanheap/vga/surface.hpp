@@ -109,7 +109,7 @@ struct basic_surface {
         if (strokes.empty() || width % PixelWidth != 0) {
             return false;
         }
-        if (kernels == loops::unrolled && pitch == usual_pitch) {
+        if (kernels == loops::unrolled && pitch == usual_pitch && height <= detail::longest_unrolled_column) {
             detail::columns_by_plane<usual_pitch>(*this, strokes);
         } else {
             detail::columns_by_plane<detail::any_stride>(*this, strokes);
@@ -160,9 +160,7 @@ struct basic_surface {
     [[nodiscard]] SPANHEAP_INLINE auto cell_store() const {
         using cell = std::conditional_t<cell_stride == 1, std::uint8_t,
                                         std::conditional_t<cell_stride == 2, std::uint16_t, std::uint32_t>>;
-        return [io = card->io()](address at, pixel colour) {
-            io.store(at, static_cast<cell>(colour * 0x01010101U));
-        };
+        return detail::cell_store<Bus, cell>{card->io()};
     }
 
     /// Pixel by pixel, for writers that blend and for cells that are cut short.

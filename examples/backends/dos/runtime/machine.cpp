@@ -162,7 +162,7 @@ using constructor = void (*)();
 extern "C" const constructor constructors_begin[];
 extern "C" const constructor constructors_end[];
 
-extern "C" [[noreturn]] void dos_start(mailbox* shared) {
+extern "C" [[noreturn, gnu::regparm(0)]] void dos_start(mailbox* shared) {
     stub = shared;
     for (const constructor construct : std::span{constructors_begin, constructors_end}) {
         construct();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <spanheap/draw/scalar.hpp>
-#include <spanheap/vga/bus.hpp>
+#include <spanheap/vga/detail/x86.hpp>
 
 #include <array>
 #include <bit>
@@ -15,6 +15,73 @@ using namespace spanheap::detail;
 
 /// In place of a stride that is known when compiling.
 inline constexpr address any_stride = 0;
+
+/// Fills a cell whose planes are selected.
+template <bus Bus, class Cell>
+struct cell_store {
+    [[no_unique_address]] Bus io;
+
+    SPANHEAP_INLINE void operator()(address at, std::uint8_t colour) const {
+        io.store(at, static_cast<Cell>(colour * 0x01010101U));
+    }
+};
+
+// Sources: each call gives the colour of the next cell.
+
+/// The lit texels of rows `v >> shift`, which are below 256.
+struct scaled_texels {
+    const std::uint8_t* texels;
+    const std::uint8_t* light;
+    ramp v;
+    unsigned shift;
+
+    SPANHEAP_INLINE std::uint8_t operator()() noexcept {
+        return light[texels[std::exchange(v.start, v.at(1)) >> shift]];
+    }
+};
+
+struct unscaled_texels {
+    const std::uint8_t* texels;
+    const std::uint8_t* light;
+
+    SPANHEAP_INLINE std::uint8_t operator()() noexcept { return light[*texels++]; }
+};
+
+/// The lit texels along a packed path across a flat.
+struct packed_texels {
+    const std::uint8_t* texels;
+    const std::uint8_t* light;
+    ramp both;
+
+    SPANHEAP_INLINE std::uint8_t operator()() noexcept {
+        const std::uint32_t place = std::exchange(both.start, both.at(1));
+        return light[texels[(place >> 4 & 0xfc0) | place >> flat_fraction_bits]];
+    }
+};
+
+#if SPANHEAP_X86_BUS
+
+using plain_store = cell_store<flat_bus, std::uint8_t>;
+
+template <address Stride>
+SPANHEAP_INLINE void run_in_assembly(address at, unsigned count, const scaled_texels& from,
+                                     plain_store /*put*/) {
+    x86::scaled<Stride>(at, count, from.texels, from.light, from.v.start, from.v.step, from.shift);
+}
+
+template <address Stride>
+SPANHEAP_INLINE void run_in_assembly(address at, unsigned count, const unscaled_texels& from,
+                                     plain_store /*put*/) {
+    x86::unscaled<Stride>(at, count, from.texels, from.light);
+}
+
+template <address Stride>
+SPANHEAP_INLINE void run_in_assembly(address at, unsigned count, const packed_texels& from,
+                                     plain_store /*put*/) {
+    x86::packed<Stride>(at, count, from.texels, from.light, from.both.start, from.both.step);
+}
+
+#endif
 
 template <address Stride, address... Index>
 SPANHEAP_INLINE void run_block(address& at, auto& next, auto put, std::integer_sequence<address, Index...>) {
@@ -41,6 +108,8 @@ SPANHEAP_INLINE void run_cells(address at, address stride, unsigned count, auto 
             put(at, next());
             at += stride;
         } while (--count != 0);
+    } else if constexpr (requires { run_in_assembly<Stride>(at, count, next, put); }) {
+        run_in_assembly<Stride>(at, count, next, put);
     } else {
         run_remainder<Stride, 8>(at, count, next, put);
         for (count /= 16; count != 0; --count) {
@@ -49,60 +118,9 @@ SPANHEAP_INLINE void run_cells(address at, address stride, unsigned count, auto 
     }
 }
 
-// Compilers spend one or two more instructions on each of these cells than the assembly does.
-
-/// The lit texels of rows `v >> shift`, which are below 256.
-struct scaled_texels {
-    const std::uint8_t* texels;
-    const std::uint8_t* light;
-    address v;
-    address step;
-    std::uint8_t shift;
-
-    SPANHEAP_INLINE std::uint8_t operator()() noexcept {
-        address colour = v;
-#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__))
-        __asm__("lea (%[row],%[step]), %k[next]\n\t"
-                "shr %[shift], %k[row]\n\t"
-                "mov (%[texels],%[row]), %b[row]\n\t"
-                "mov (%[light],%[row]), %b[row]"
-                : [row] "+q"(colour), [next] "=&q"(v)
-                : [step] "r"(step), [shift] "c"(shift), [texels] "r"(texels), [light] "r"(light)
-                : "cc", "memory");
-#else
-        v = static_cast<std::uint32_t>(v + step);
-        colour = light[texels[colour >> shift]];
-#endif
-        return static_cast<std::uint8_t>(colour);
-    }
-};
-
-/// The lit texels along a packed path across a flat.
-struct packed_texels {
-    const std::uint8_t* texels;
-    const std::uint8_t* light;
-    ramp both;
-
-    SPANHEAP_INLINE std::uint8_t operator()() noexcept {
-        address colour = 0;
-#if defined(__GNUC__) && (defined(__i386__) || defined(__x86_64__))
-        __asm__("movzwl %w[both], %k[index]\n\t"
-                "shr $10, %k[index]\n\t"
-                "shld $6, %[both], %k[index]\n\t"
-                "movzbl (%[texels],%[index]), %k[index]\n\t"
-                "mov (%[light],%[index]), %b[index]"
-                : [index] "=&q"(colour)
-                : [both] "r"(both.start), [texels] "r"(texels), [light] "r"(light)
-                : "cc", "memory");
-#else
-        colour = light[texels[(both.start >> 4 & 0xfc0) | both.start >> flat_fraction_bits]];
-#endif
-        both.start += both.step;
-        return static_cast<std::uint8_t>(colour);
-    }
-};
-
 inline constexpr std::size_t tallest_fast_column = 256;
+/// The most rows that an unrolled column may have.
+inline constexpr int longest_unrolled_column = 255;
 
 /// For a height that is a power of two, the shift that leaves its rows of a 32-bit coordinate; otherwise 0.
 inline constexpr auto wrapping_shifts = [] {
@@ -125,7 +143,7 @@ SPANHEAP_INLINE bool fast_column(address at, address stride, const basic_column<
     }
     std::uint32_t v = run.v.bits();
     std::uint32_t step = run.step.bits();
-    std::uint8_t shift = std::same_as<Sampler, repeat> ? wrapping_shifts[height] : 0;
+    unsigned shift = std::same_as<Sampler, repeat> ? wrapping_shifts[height] : 0;
     if (shift > Bits) {
         v <<= shift - Bits;
         step <<= shift - Bits;
@@ -139,10 +157,10 @@ SPANHEAP_INLINE bool fast_column(address at, address stride, const basic_column<
     const std::uint8_t* const light = shade.light->data();
     // The weapon in hand.
     if (std::same_as<Sampler, clamped> && step == 1U << Bits) {
-        const std::uint8_t* texel = sample.texels.data() + (v >> Bits);
-        run_cells<Stride>(at, stride, count, [&] { return light[*texel++]; }, put);
+        run_cells<Stride>(at, stride, count, unscaled_texels{sample.texels.data() + (v >> Bits), light}, put);
     } else {
-        run_cells<Stride>(at, stride, count, scaled_texels{sample.texels.data(), light, v, step, shift}, put);
+        run_cells<Stride>(at, stride, count, scaled_texels{sample.texels.data(), light, {v, step}, shift},
+                          put);
     }
     return true;
 }
