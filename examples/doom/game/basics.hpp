@@ -18,6 +18,15 @@ using namespace spanheap::literals;
 
 inline constexpr int tics_per_second = 35;
 
+/// Takes one off a timer that is running, and tells whether it has just run out. At 0 or below it stands
+/// still.
+constexpr bool count_down(int& tics) {
+    if (tics <= 0) {
+        return false;
+    }
+    return --tics == 0;
+}
+
 /// An array with one element for each enumerator of `Key` before `count`.
 template <class Key, class Value>
 struct enum_array : std::array<Value, static_cast<std::size_t>(Key::count)> {

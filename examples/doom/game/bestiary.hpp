@@ -101,8 +101,8 @@ enum class kind : std::uint8_t {
     prop, player,
     zombie, sergeant, gunner, guard, imp, demon, spectre, cacodemon, baron, knight, lost_soul, elemental,
     revenant, mancubus, arachnotron, vile, spider, cyberdemon, keen, brain, cube_target,
-    imp_ball, cacodemon_ball, baron_ball, mancubus_ball, arachnotron_ball, homing_missile, rocket, plasma_ball,
-    bfg_ball, cube,
+    imp_ball, cacodemon_ball, baron_ball, mancubus_ball, arachnotron_ball, homing_missile, rocket,
+    plasma_ball, bfg_ball, cube,
     blood, puff, smoke, bfg_flare, flame, spawn_flame, fog, landing, gibs, clip, shotgun, chaingun,
     count
 };

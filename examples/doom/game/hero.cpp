@@ -10,10 +10,6 @@ namespace doom {
 
 namespace {
 
-void count_down(int& tics) {
-    tics -= tics != 0 ? 1 : 0;
-}
-
 void walk(world& sim, thing& body) {
     const command& input = sim.hero.input;
     body.facing += deflection(input.turn, 16);

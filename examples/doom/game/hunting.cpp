@@ -239,7 +239,7 @@ void act::look(world& sim, thing& self) {
 }
 
 void act::chase(world& sim, thing& self) {
-    self.reaction -= self.reaction != 0 ? 1 : 0;
+    count_down(self.reaction);
     if (self.grudge != 0) {
         self.grudge = self.target == nullptr || self.target->health <= 0 ? 0 : self.grudge - 1;
     }

@@ -201,7 +201,8 @@ private:
     }
 
     [[nodiscard]] std::size_t index_of(cell c) const {
-        return static_cast<std::size_t>(c.y * data.blocks.width + c.x);
+        const int index = c.y * data.blocks.width + c.x;
+        return static_cast<std::size_t>(index);
     }
 
     void gather_borders();

@@ -34,7 +34,7 @@ public:
 private:
     void operate(world& sim) override {
         if (is_resting_) {
-            if (wait_ > 0 && --wait_ == 0) {
+            if (count_down(wait_)) {
                 set_off(sim, place.floor() == low_);
             }
             return;

@@ -87,8 +87,8 @@ constexpr std::array<std::uint8_t, 4> unlocked_numbers{1, 31, 112, 115};
 constexpr lock locks[] = {
     {key::blue_card, key::blue_skull, {"PD_BLUEK", "Locked: blue."}, {"PD_BLUEO", "Needs a blue key."},
      {26, 32, 133, 99}},
-    {key::yellow_card, key::yellow_skull, {"PD_YELLOWK", "Locked: yellow."}, {"PD_YELLOWO", "Needs a yellow key."},
-     {27, 34, 137, 136}},
+    {key::yellow_card, key::yellow_skull, {"PD_YELLOWK", "Locked: yellow."},
+     {"PD_YELLOWO", "Needs a yellow key."}, {27, 34, 137, 136}},
     {key::red_card, key::red_skull, {"PD_REDK", "Locked: red."}, {"PD_REDO", "Needs a red key."},
      {28, 33, 135, 134}},
 };

@@ -28,7 +28,7 @@ int plane_mover::run(world& sim) {
     return 1;
 }
 
-plane_mover::outcome plane_mover::push(world& sim, const stroke& move) {
+plane_mover::outcome plane_mover::push(world& sim, const stroke& move) const {
     fixed& level = place.shape->*move.plane;
     const fixed before = level;
     const fixed next = move.rises ? level + move.speed : level - move.speed;

@@ -38,7 +38,7 @@ protected:
     plane_mover(world& sim, area& moved, family kin = family::other);
 
     /// One tic of a stroke.
-    outcome push(world& sim, const stroke& move);
+    outcome push(world& sim, const stroke& move) const;
     void finish(world& sim);
     void play(world& sim, sound effect) { sim.play(effect, &place.centre); }
     /// The sound of stone on stone, now and then.

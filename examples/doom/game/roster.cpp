@@ -12,9 +12,8 @@ thing& roster::add_thing() {
     if (spare_.empty()) {
         block& fresh = *blocks_.emplace_back(std::make_unique<block>());
         // In reverse, so that turns go through memory in order.
-        for (auto slot = fresh.rbegin(); slot != fresh.rend(); ++slot) {
-            spare_.push_back(&*slot);
-        }
+        std::transform(fresh.rbegin(), fresh.rend(), std::back_inserter(spare_),
+                       [](thing& slot) { return &slot; });
     }
     thing& added = *spare_.back() = thing{};
     spare_.pop_back();

@@ -12,8 +12,8 @@ namespace {
 /// What follows SW1 and SW2 in the names of a switch's textures.
 constexpr std::array switch_names{
     // Every edition
-    "BRCOM", "BRN1", "BRN2", "BRNGN", "BROWN", "COMM", "COMP", "DIRT", "EXIT", "GRAY", "GRAY1", "METAL", "PIPE",
-    "SLAD", "STARG", "STON1", "STON2", "STONE", "STRTN",
+    "BRCOM", "BRN1", "BRN2", "BRNGN", "BROWN", "COMM", "COMP", "DIRT", "EXIT", "GRAY", "GRAY1", "METAL",
+    "PIPE", "SLAD", "STARG", "STON1", "STON2", "STONE", "STRTN",
     // All but shareware
     "BLUE", "CMT", "GARG", "GSTON", "HOT", "LION", "SATYR", "SKIN", "VINE", "WOOD",
     // Doom II

@@ -151,7 +151,7 @@ void put_weapon_away(world& sim) {
 
 void animate_weapon(world& sim) {
     for (weapon_layer* layer : {&sim.hero.gun, &sim.hero.muzzle}) {
-        if (layer->pose != nullptr && layer->tics != -1 && --layer->tics == 0) {
+        if (layer->pose != nullptr && count_down(layer->tics)) {
             show_layer(sim, *layer, layer->pose->next);
         }
     }

@@ -85,7 +85,7 @@ void take_turn(world& sim, thing& self) {
     if (is_awaiting_respawn(sim, self)) {
         return await_respawn(sim, self);
     }
-    if (self.tics != -1 && --self.tics == 0) {
+    if (count_down(self.tics)) {
         show(sim, self, self.pose->next);
     }
     if (is_at_rest(self) && !is_awaiting_respawn(sim, self)) {

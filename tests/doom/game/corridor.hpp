@@ -8,7 +8,7 @@
 namespace doom::test {
 
 template <class Value>
-Value must(result<Value> outcome) {
+Value must(result<Value>&& outcome) {
     if (!outcome) {
         FAIL(outcome.error().message);
     }

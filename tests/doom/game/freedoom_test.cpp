@@ -95,7 +95,8 @@ TEST_CASE("the IWAD demos play in sync") {
     std::string found;
     for (std::size_t tic = 0; const command input : recording.commands) {
         must(doom.played.tick(input));
-        if (++tic == 200 || tic == 800 || tic == recording.commands.size()) {
+        ++tic;
+        if (tic == 200 || tic == 800 || tic == recording.commands.size()) {
             const std::string row = trace_row(doom.played);
             found += row.substr(row.size() - 27);
         }

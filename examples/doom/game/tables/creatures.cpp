@@ -192,24 +192,26 @@ constexpr definition creatures[] = {
         pain,   {"I", 3}, {"I", 3, cry}, go(run),
         death,  {"J", 20, scream}, {"K", 10, fall}, {"LMNOPQR", 10}, {"S", 30}, {"S", forever, boss_died}}},
 
-    {{.id = kind::arachnotron, .editor_number = 68, .sprite = "BSPI", .health = 500, .speed = 12, .radius = 64,
-      .height = 64, .mass = 600, .pain_chance = 128, .traits = monster,
+    {{.id = kind::arachnotron, .editor_number = 68, .sprite = "BSPI", .health = 500, .speed = 12,
+      .radius = 64, .height = 64, .mass = 600, .pain_chance = 128, .traits = monster,
       .sounds = {.sight = sound::arachnotron_sight, .pain = sound::demon_pain,
                  .death = sound::arachnotron_death, .active = sound::arachnotron_active}}, {
         idle,   {"AB", 10, look}, loop,
         run,    {"A", 20},
         unique, {"A", 3, stomp<sound::arachnotron_step>}, {"ABBCC", 3, chase},
                 {"D", 3, stomp<sound::arachnotron_step>}, {"DEEFF", 3, chase}, loop,
-        ranged, {"a", 20, face}, again, {"g", 4, arachnotron_attack}, {"h", 4}, {"h", 1, spider_persist}, loop,
+        ranged, {"a", 20, face}, again, {"g", 4, arachnotron_attack}, {"h", 4},
+                {"h", 1, spider_persist}, loop,
         pain,   {"I", 3}, {"I", 3, cry}, go(unique),
         death,  {"J", 20, scream}, {"K", 7, fall}, {"LMNO", 7}, {"P", forever, boss_died},
         revive, {"PONMLKJ", 5}, go(unique)}},
-    {missile(kind::arachnotron_ball, "APLS", {.speed = 25, .radius = 13, .damage = 5, .launch = sound::plasma}), {
+    {missile(kind::arachnotron_ball, "APLS",
+             {.speed = 25, .radius = 13, .damage = 5, .launch = sound::plasma}), {
         idle,   {"ab", 5}, loop,
         death,  sprite("APBX"), {"abcde", 5}}},
 
-    {{.id = kind::cyberdemon, .editor_number = 16, .sprite = "CYBR", .health = 4000, .speed = 16, .radius = 40,
-      .height = 110, .mass = 1000, .pain_chance = 20, .traits = monster,
+    {{.id = kind::cyberdemon, .editor_number = 16, .sprite = "CYBR", .health = 4000, .speed = 16,
+      .radius = 40, .height = 110, .mass = 1000, .pain_chance = 20, .traits = monster,
       .sounds = demon_voice(sound::cyberdemon_sight, sound::cyberdemon_death)}, {
         idle,   {"AB", 10, look}, loop,
         run,    {"A", 3, stomp<sound::hoof>}, {"ABBCC", 3, chase}, {"D", 3, stomp<sound::metal_step>},
@@ -250,8 +252,8 @@ constexpr definition creatures[] = {
         death,  {"AB", 6}, {"C", 6, scream}, {"DEFGHIJ", 6}, {"K", 6, both<fall, keen_died>}, {"L", forever},
         pain,   {"M", 4}, {"M", 8, cry}, go(idle)}},
 
-    {{.id = kind::brain, .editor_number = 88, .sprite = "BBRN", .health = 250, .radius = 16, .mass = immovable,
-      .pain_chance = 255, .traits = body}, {
+    {{.id = kind::brain, .editor_number = 88, .sprite = "BBRN", .health = 250, .radius = 16,
+      .mass = immovable, .pain_chance = 255, .traits = body}, {
         idle,   {"A", forever},
         pain,   {"B", 36, brain_cry}, go(idle),
         death,  {"A", 100, brain_burst}, {"AA", 10}, {"A", forever, brain_died}}},

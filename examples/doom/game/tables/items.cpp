@@ -210,11 +210,14 @@ constexpr definition items[] = {
     {item(8, "BPAK", backpack, {"GOTBACKPACK", "A backpack!"}), {lying}},
 
     {armament(item(2006, "BFUG", arm<weapon::bfg>, {"GOTBFG9000", "The BFG!"})), {lying}},
-    {armament(item(2002, "MGUN", arm<weapon::chaingun>, {"GOTCHAINGUN", "A chaingun!"}, kind::chaingun)), {lying}},
+    {armament(item(2002, "MGUN", arm<weapon::chaingun>, {"GOTCHAINGUN", "A chaingun!"}, kind::chaingun)),
+        {lying}},
     {armament(item(2005, "CSAW", arm<weapon::chainsaw>, {"GOTCHAINSAW", "A chainsaw!"})), {lying}},
-    {armament(item(2003, "LAUN", arm<weapon::rocket_launcher>, {"GOTLAUNCHER", "A rocket launcher!"})), {lying}},
+    {armament(item(2003, "LAUN", arm<weapon::rocket_launcher>, {"GOTLAUNCHER", "A rocket launcher!"})),
+        {lying}},
     {armament(item(2004, "PLAS", arm<weapon::plasma_rifle>, {"GOTPLASMA", "A plasma rifle!"})), {lying}},
-    {armament(item(2001, "SHOT", arm<weapon::shotgun>, {"GOTSHOTGUN", "A shotgun!"}, kind::shotgun)), {lying}},
+    {armament(item(2001, "SHOT", arm<weapon::shotgun>, {"GOTSHOTGUN", "A shotgun!"}, kind::shotgun)),
+        {lying}},
     {armament(item(82, "SGN2", arm<weapon::super_shotgun>, {"GOTSHOTGUN2", "A super shotgun!"})), {lying}},
 };
 // clang-format on
