@@ -8,12 +8,12 @@ namespace {
 std::string leak_report;
 
 /// A leak is found in a destructor, which cannot throw.
-void report(std::string_view message) {
+void (*const report)(std::string_view) = [](std::string_view message) {
     if (!message.starts_with("leak")) {
         throw std::logic_error{std::string{message.substr(0, message.find(':'))}};
     }
     leak_report = message;
-}
+};
 
 } // namespace
 

@@ -68,6 +68,7 @@ struct scenario : rl::test_suite<Derived, Threads> {
     watched_memory memory;
     std::unique_ptr<checked_heap> heap;
 
+    // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): each scenario would have to be its friend.
     explicit scenario(const heap_options& options) : heap(std::make_unique<checked_heap>(memory, options)) {}
 
     /// Gives a null slice on failure, which other threads' calls can cause in heaps this small.
