@@ -72,7 +72,7 @@ template <class Stroke>
 constexpr bool is_column = requires(Stroke call) { call.shape.top; };
 
 template <class Stroke>
-int cells_in(const std::vector<Stroke>& strokes) {
+int cells_in(const scene::batch<Stroke>& strokes) {
     return std::accumulate(strokes.begin(), strokes.end(), 0, [](int sum, const Stroke& call) {
         if constexpr (is_column<Stroke>) {
             return sum + call.shape.bottom - call.shape.top;
@@ -90,7 +90,7 @@ void batches(contest& race) {
             bench::classic::draw(screen, call);
         }
     };
-    const auto all = []<class Stroke>(const Surface& screen, const std::vector<Stroke>& strokes) {
+    const auto all = []<class Stroke>(const Surface& screen, const scene::batch<Stroke>& strokes) {
         if constexpr (is_column<Stroke>) {
             draw_columns(screen, strokes);
         } else {

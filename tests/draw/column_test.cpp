@@ -15,8 +15,8 @@ stroke<basic_column<Bits>, Sampler, Shader> random_column(test::studio& studio, 
                                  65, 72, 127, 128, 128, 128, 129, 200, 256, 1024, 1025};
     const int texels = random.one_in(3) ? random.between(1, 300) : heights[random.bits() % heights.size()];
     const int one = 1 << Bits;
-    const int top = random.one_in(2) ? random.between(0, height / 8) : random.between(0, height);
-    const int bottom = random.one_in(2) ? height - random.between(0, height / 8) : random.between(0, height);
+    const int top = random.between(0, random.one_in(3) ? height : height / 8);
+    const int bottom = height - random.between(0, random.one_in(3) ? height : height / 8);
     const int v = random.one_in(4) ? random.any_magnitude() : random.between(-one, texels * one);
     const int step = random.one_in(4)   ? random.any_magnitude()
                      : random.one_in(8) ? one + random.between(-1, 1)
@@ -50,10 +50,11 @@ void check_columns(std::uint32_t seed) {
         // Some surfaces are taller than a strip, and one batch is longer than a sort.
         const int height = round % 15 == 1 ? studio.random.between(1000, 1030)
                            : round == 2    ? 2100
-                                           : studio.random.between(1, round == 0 ? 40 : 200);
+                           : round == 0    ? 150
+                                           : studio.random.between(1, 250);
         const auto screen = studio.surface<Surface>(studio.random.between(1, 200), height);
         const auto strokes = random_columns<Bits, Sampler, Shader>(
-            studio, screen.cells_across(), height, round == 0 ? 4000 : studio.random.between(0, 40));
+            studio, screen.cells_across(), height, round == 0 ? 1500 : studio.random.between(0, 40));
         const auto model = [&](const Surface& target) {
             for (const auto& [run, sample, shade] : strokes) {
                 for (int y = run.top; y < run.bottom; ++y) {

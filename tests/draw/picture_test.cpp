@@ -6,6 +6,7 @@
 #include <spanheap/draw/patch.hpp>
 
 #include <cmath>
+#include <memory>
 
 using namespace spanheap;
 
@@ -68,6 +69,27 @@ TEST_CASE("fuzz follows Doom's pattern and stays off the first and last rows") {
     check_fuzz<test::rows<1>>(1);
     check_fuzz<test::rows<4>>(2);
     check_fuzz<test::columns<2>>(3);
+}
+
+TEST_CASE("the cheap stand-ins for fuzz darken, mix, or draw every other cell") {
+    const std::array<std::uint8_t, 5> texels{1, 2, 3, 4, 5};
+    const column run{.x = 0, .top = 1, .bottom = 5, .v = 0_fx, .step = 1_fx};
+    using pixels = std::array<std::uint8_t, 5>;
+    const auto drawn = [](auto draw) {
+        pixels picture{9, 9, 9, 9, 9};
+        draw(row_major_surface{picture.data(), 1, 5});
+        return picture;
+    };
+    const auto table = std::make_unique<blend_table>();
+    (*table)[9] = {0, 10, 20, 30, 40, 0, 0, 0, 0, 7};
+    CHECK(drawn([&](auto screen) { draw_checkered(screen, run, clamped{texels}, unlit{}); }) ==
+          pixels{9, 9, 2, 9, 4});
+    CHECK(drawn([&](auto screen) {
+              draw_column(screen, run, clamped{texels}, unlit{}, translucent{*table});
+          }) == pixels{9, 10, 20, 30, 40});
+    CHECK(drawn([&](auto screen) {
+              draw_column(screen, run, clamped{texels}, unlit{}, shadow{(*table)[9]});
+          }) == pixels{9, 7, 7, 7, 7});
 }
 
 TEST_CASE("a patch is clipped, and each cell shows the texel under its middle") {

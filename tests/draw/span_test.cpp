@@ -28,10 +28,16 @@ basic_span<Bits> random_span(test::dice& random, int cells, int height) {
                                     ? one * random.between(-1, 1) + random.between(-1, 1)
                                     : random.between(-4 * one, 4 * one) >> random.between(0, 6));
     };
+    const bool still = random.one_in(20);
     const int left = random.between(0, random.one_in(2) ? cells : cells / 8);
     const int right = random.one_in(3) ? cells : random.between(0, cells);
-    return {random.between(0, height - 1), left,   right, number::wrap(random.bits()),
-            number::wrap(random.bits()),   step(), step()};
+    return {random.between(0, height - 1),
+            left,
+            right,
+            number::wrap(random.bits()),
+            number::wrap(random.bits()),
+            still ? number{} : step(),
+            still ? number{} : step()};
 }
 
 template <class Surface, int Bits, class Sampler, class Shader>
@@ -40,26 +46,28 @@ void check_spans(std::uint32_t seed) {
     const auto flat = [&] { return Sampler{exact_flat{studio.texels(4096).first<4096>()}}; };
     for (int round = 0; round < 200; ++round) {
         CAPTURE(seed, round);
-        const int width = studio.random.between(1, round % 10 == 0 ? 3000 : 300);
+        const int width = studio.random.between(1, round % 4 == 0 ? 3000 : 300);
         const auto screen = studio.surface<Surface>(width, studio.random.between(1, 60));
         std::vector<stroke<basic_span<Bits>, Sampler, Shader>> strokes;
         Sampler sample = flat();
+        Shader shade = studio.shader<Shader>();
         for (int count = studio.random.between(0, 100); count > 0; --count) {
-            sample = studio.random.one_in(15) ? flat() : sample;
-            strokes.push_back({random_span<Bits>(studio.random, screen.cells_across(), screen.height), sample,
-                               studio.shader<Shader>()});
+            sample = studio.random.one_in(25) ? flat() : sample;
+            shade = studio.random.one_in(8) ? studio.shader<Shader>() : shade;
+            strokes.push_back(
+                {random_span<Bits>(studio.random, screen.cells_across(), screen.height), sample, shade});
         }
         const auto model = [&](const Surface& target) {
-            for (const auto& [run, texels, shade] : strokes) {
+            for (const auto& [run, texels, light] : strokes) {
                 for (int x = run.left; x < run.right; ++x) {
-                    test::set_cell(target, x, run.y, shade(model_texel(run, texels, x - run.left)));
+                    test::set_cell(target, x, run.y, light(model_texel(run, texels, x - run.left)));
                 }
             }
         };
         studio.check(screen, model, [&](const Surface& target) { draw_spans(target, strokes); });
         studio.check(screen, model, [&](const Surface& target) {
-            for (const auto& [run, texels, shade] : strokes) {
-                draw_span(target, run, texels, shade);
+            for (const auto& [run, texels, light] : strokes) {
+                draw_span(target, run, texels, light);
             }
         });
     }

@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/dice.hpp"
 
+#include <spanheap/scene/jobs.hpp>
 #include <spanheap/scene/renderer.hpp>
 
 #include <algorithm>
@@ -294,6 +295,53 @@ TEST_CASE("a sprite turns, takes a translation, and as fuzz moves the pattern on
         }
         CHECK(cells > 0);
         CHECK(view.fuzz_phase() == cells % fuzz_period);
+    }
+}
+
+TEST_CASE("slices in any number and order give the picture of the whole, with any shortcuts") {
+    plain_graphics graphics;
+    dice random{4};
+    graphics.scribble(random);
+    stage level = corridor(6, 90_fx, 5_fx);
+    level.sectors[1].ceiling_flat = flat_id{sky_colour};
+    level.sides[1].middle = texture_id{fence_colour};
+    const sprite_frame look = frame_of(sprite_colour);
+    const auto blend = std::make_unique<blend_table>();
+    std::ranges::for_each(*blend, [&](colormap& row) { random.fill(row); });
+    crowd things{90_fx, {}};
+    for (int i = 0; i < 9; ++i) {
+        things.things.push_back({{fixed::from_int(70 + 30 * i), fixed::from_int(random.between(-40, 40))},
+                                 30_fx,
+                                 0_deg,
+                                 &look,
+                                 i % 3 == 0 ? sprite_style::fuzz : sprite_style::lit,
+                                 i % 3 == 1 ? blend->data() : nullptr});
+    }
+    slice_drawer worker;
+    for (const extent frame : frames) {
+        renderer view{{.frame = frame, .view = frame}};
+        std::vector<std::vector<std::uint8_t>> pictures;
+        for (const shortcuts style : {shortcuts{},
+                                      {.flat_planes = true},
+                                      {.flat_walls = true},
+                                      {.flat_sky = true},
+                                      {.fuzz = fuzz_style::flat},
+                                      {.fuzz = fuzz_style::checker},
+                                      {.fuzz = fuzz_style::translucent, .blend = blend.get()}}) {
+            view.set_shortcuts(style);
+            const draw_list& list = view.look(level.map(), {{20_fx, 9_fx}, 50_fx, 5_deg}, graphics, things);
+            const picture whole{list};
+            CHECK(std::ranges::count(pictures, whole.pixels) == 0);
+            pictures.push_back(whole.pixels);
+            for (const int count : {2, 7, 40}) {
+                std::vector<std::uint8_t> pixels(whole.pixels.size());
+                for (int index = count; index-- > 0;) {
+                    worker.draw(list, row_major_surface{pixels.data(), frame.width, frame.height}, index,
+                                count);
+                }
+                CHECK((pixels == whole.pixels));
+            }
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 // Small levels and graphics, built in code.
 #pragma once
 
+#include "support/dice.hpp"
+
 #include <spanheap/scene/inputs.hpp>
 
 #include <cmath>
@@ -59,6 +61,16 @@ public:
         return {32, 32, 16, 32, starts_, posts_[static_cast<std::size_t>(id)]};
     }
     [[nodiscard]] light_levels shades() const { return shades_; }
+
+    /// Makes the texels and colormaps noise instead.
+    void scribble(dice& random) {
+        for (std::vector<std::uint8_t>& texels : texels_) {
+            random.fill(texels);
+        }
+        for (colormap& shade : shades_) {
+            random.fill(shade);
+        }
+    }
 
     /// Which column of its texture a wall's texels are.
     [[nodiscard]] std::ptrdiff_t column_number(texel_column texels) const {

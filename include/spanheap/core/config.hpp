@@ -11,6 +11,14 @@
 #define SPANHEAP_NOINLINE [[gnu::noinline]]
 #endif
 
+#ifdef __GNUC__
+#define SPANHEAP_PRAGMA(text) _Pragma(#text)
+/// Before a loop: unrolls it that many times.
+#define SPANHEAP_UNROLL_BY(count) SPANHEAP_PRAGMA(GCC unroll count)
+#else
+#define SPANHEAP_UNROLL_BY(count)
+#endif
+
 /// 1 where preconditions are checked: in debug builds, unless the program says otherwise.
 #ifndef SPANHEAP_CHECKED
 #ifdef NDEBUG

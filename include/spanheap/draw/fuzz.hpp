@@ -58,10 +58,30 @@ void draw_fuzz(const Surface& screen, const fuzz_column& run, Shader shade) {
         return;
     }
     const auto cells = screen.column(x);
-    auto phase = static_cast<std::size_t>(first_phase);
-    for (int y = top; y < bottom; ++y) {
-        cells.paint(y, shade(cells.read(y + detail::fuzz_offsets[phase])), opaque{});
-        phase = phase + 1 == fuzz_period ? 0 : phase + 1;
+    for (int y = top, phase = first_phase; y < bottom; phase = 0) {
+        for (const int end = std::min(bottom, y + fuzz_period - phase); y < end; ++y, ++phase) {
+            cells.paint(y, shade(cells.read(y + detail::fuzz_offsets[static_cast<std::size_t>(phase)])),
+                        opaque{});
+        }
+    }
+}
+
+/// A cheap stand-in for translucency: draws only those cells of the column whose x + y is even.
+template <surface Surface, int Bits>
+void draw_checkered(const Surface& screen, const basic_column<Bits>& run, const column_sampler auto& sample,
+                    shader<typename Surface::pixel> auto shade) {
+    SPANHEAP_ASSERT(detail::fits_column(screen, run), "the column leaves the surface");
+    const int skipped = (run.x ^ run.top) & 1;
+    const int top = run.top + skipped;
+    if (top < run.bottom) {
+        const basic_column<Bits> drawn{run.x, 0, (run.bottom - top + 1) / 2, run.v + run.step * skipped,
+                                       run.step * 2};
+        detail::walk_texels(drawn, sample,
+                            [=, bottom = run.bottom, cells = screen.column(run.x)](auto next_texel) {
+                                for (int y = top; y < bottom; y += 2) {
+                                    cells.paint(y, shade(next_texel()), opaque{});
+                                }
+                            });
     }
 }
 

@@ -45,23 +45,33 @@ void draw_stretched_post(const Surface& screen, texel_column texels, int left, i
     if (top >= bottom) {
         return;
     }
+    if (grid.height == grid.rows) {
+        const std::uint8_t* const first = texels.data() + (top - grid.cell_y(row));
+        for (int x = left; x < right; ++x) {
+            const auto cells = screen.column(x);
+            for (int y = top; y < bottom; ++y) {
+                cells.paint(y, shade(first[y - top]), write);
+            }
+        }
+        return;
+    }
     // Stepping by exact fractions keeps every patch on the same grid lines.
     const int denominator = 2 * grid.height;
     const std::int64_t start =
         (std::int64_t{2} * (top - grid.top) + 1) * grid.rows - std::int64_t{row} * denominator;
     const int whole_step = grid.rows / grid.height;
     const int rest_step = 2 * (grid.rows % grid.height);
-    const auto first_index = static_cast<int>(start / denominator);
-    const auto first_rest = static_cast<int>(start % denominator);
-    for (int x = left; x < right; ++x) {
-        const auto cells = screen.column(x);
-        for (int y = top, index = first_index, rest = first_rest; y < bottom; ++y) {
-            cells.paint(y, shade(texels[static_cast<std::size_t>(index)]), write);
-            rest += rest_step;
-            const bool carry = rest >= denominator;
-            index += whole_step + (carry ? 1 : 0);
-            rest -= carry ? denominator : 0;
-        }
+    auto index = static_cast<int>(start / denominator);
+    auto rest = static_cast<int>(start % denominator);
+    for (int y = top; y < bottom; ++y) {
+        screen.paint_row(
+            y, left, right,
+            [colour = shade(texels[static_cast<std::size_t>(index)])](int /*cell*/) { return colour; },
+            write);
+        rest += rest_step;
+        const bool carry = rest >= denominator;
+        index += whole_step + (carry ? 1 : 0);
+        rest -= carry ? denominator : 0;
     }
 }
 

@@ -106,4 +106,22 @@ template <int Bits>
 
 } // namespace detail
 
+/// The rest of a span after `cells` of it. It shows the same texels as the whole span does there.
+template <int Bits, span_sampler Sampler>
+[[nodiscard]] constexpr basic_span<Bits> without_first(int cells, basic_span<Bits> run,
+                                                       const Sampler& sample) noexcept {
+    run.left += cells;
+    if constexpr (std::same_as<Sampler, packed_flat>) {
+        static_assert(Bits >= 10, "a packed coordinate has ten binary places");
+        constexpr int shift = detail::flat_fraction_bits - Bits;
+        const std::uint32_t both = detail::path_of(run, sample).u.at(cells);
+        run.u = basic_fixed<Bits>::wrap((both & 0xffff0000) >> shift);
+        run.v = basic_fixed<Bits>::wrap(both << 16 >> shift);
+    } else {
+        run.u += run.du * cells;
+        run.v += run.dv * cells;
+    }
+    return run;
+}
+
 } // namespace spanheap

@@ -97,8 +97,7 @@ SPANHEAP_INLINE constexpr auto texels_along(const basic_span<Bits>& run, const S
         };
     } else if constexpr (std::same_as<Sampler, exact_flat>) {
         return [texels = sample.texels.data(), path = path_of(run, sample)](int i) {
-            return texels[(path.v.at(i) >> flat_fraction_bits) * flat_side +
-                          (path.u.at(i) >> flat_fraction_bits)];
+            return texels[(path.v.at(i) >> 20 & 0xfc0) | path.u.at(i) >> flat_fraction_bits];
         };
     } else {
         return [sample, run](int i) {

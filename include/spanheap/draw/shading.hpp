@@ -63,4 +63,30 @@ struct opaque {
     }
 };
 
+/// What is under darkens, whatever the colour drawn.
+struct shadow {
+    lit darken;
+
+    constexpr explicit shadow(const colormap& map) noexcept : darken(map) {}
+
+    [[nodiscard]] constexpr std::uint8_t operator()(std::uint8_t under,
+                                                    std::uint8_t /*over*/) const noexcept {
+        return darken(under);
+    }
+};
+
+/// The mixture of each pair of colours.
+using blend_table = std::array<colormap, 256>;
+
+/// The colour is `table[under][over]`, as in Boom.
+struct translucent {
+    const blend_table* table;
+
+    constexpr explicit translucent(const blend_table& mixtures) noexcept : table(&mixtures) {}
+
+    [[nodiscard]] constexpr std::uint8_t operator()(std::uint8_t under, std::uint8_t over) const noexcept {
+        return (*table)[under][over];
+    }
+};
+
 } // namespace spanheap

@@ -113,6 +113,7 @@ struct linear_surface {
         const std::ptrdiff_t stride = x_stride();
         const int last_width = pixels_in_cell(right - 1);
         const int whole = right - left - (last_width < PixelWidth ? 1 : 0);
+        SPANHEAP_UNROLL_BY(2)
         for (int i = 0; i < whole; ++i) {
             paint_pixels(first + i * stride * PixelWidth, stride, PixelWidth, colour_of(i), write);
         }
@@ -123,6 +124,7 @@ struct linear_surface {
 
     SPANHEAP_INLINE static constexpr void paint_pixels(Pixel* first, std::ptrdiff_t stride, int count,
                                                        Pixel colour, auto write) {
+        SPANHEAP_UNROLL_BY(4)
         for (int i = 0; i < count; ++i) {
             first[i * stride] = write(first[i * stride], colour);
         }

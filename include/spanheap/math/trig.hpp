@@ -35,24 +35,22 @@ template <class Entry = std::uint32_t>
     if (x == fixed{} && y == fixed{}) {
         return {};
     }
-    const bool steep = abs(x) <= abs(y);
-    const std::uint32_t rise = abs(steep ? x : y).bits();
-    const std::uint32_t run = abs(steep ? y : x).bits();
+    // Each is all ones or zero. Octants come in no order that a branch predictor could learn.
+    const std::uint32_t left = (x >> 31).bits();
+    const std::uint32_t below = (y >> 31).bits();
+    const std::uint32_t across = (x.bits() ^ left) - left;
+    const std::uint32_t up = (y.bits() ^ below) - below;
+    const std::uint32_t steep = fixed::wrap(across) <= fixed::wrap(up) ? UINT32_MAX : 0;
+    const std::uint32_t rise = up ^ ((across ^ up) & steep);
+    const std::uint32_t run = across ^ up ^ rise;
     const std::uint32_t slope = run < 512 ? 2048 : (rise << 3) / (run >> 8);
 
     // Unfold the first octant by three mirrors. Doom's mirrors lie one unit short of the true axes, except
     // in the last octant.
     std::uint32_t turn = arctangent_table<Entry>[slope < 2048 ? slope : 2048];
-    const bool left = x < fixed{};
-    if (steep) {
-        turn = (90_deg).raw() - 1 - turn;
-    }
-    if (left) {
-        turn = (180_deg).raw() - 1 - turn;
-    }
-    if (y < fixed{}) {
-        turn = ~turn + (left || steep ? 0 : 1);
-    }
+    turn = (turn ^ steep) + (steep & (90_deg).raw());
+    turn = (turn ^ left) + (left & (180_deg).raw());
+    turn = (turn ^ below) - (below & ~(left | steep));
     return angle::from_raw(turn);
 }
 

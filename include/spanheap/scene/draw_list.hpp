@@ -4,10 +4,12 @@
 #include <spanheap/draw/fuzz.hpp>
 #include <spanheap/draw/sampling.hpp>
 #include <spanheap/draw/shading.hpp>
+#include <spanheap/scene/batch.hpp>
 #include <spanheap/scene/lens.hpp>
+#include <spanheap/scene/shortcuts.hpp>
 
+#include <concepts>
 #include <cstddef>
-#include <vector>
 
 namespace spanheap::scene {
 
@@ -24,30 +26,33 @@ using flat_stroke = stroke<fine_span, Sampler, lit>;
 
 /// Draw the walls, then the spans, then the layers in order.
 struct draw_list {
-    /// The masked columns up to these ends, after those of the layer before: posts, translated posts, then
-    /// fuzz.
+    /// The masked columns after those of the layer before and up to these ends, to be drawn in this order.
     struct layer {
         std::size_t posts_end = 0;
         std::size_t translated_end = 0;
         std::size_t fuzz_end = 0;
+        std::size_t ghosts_end = 0;
     };
 
     /// In cells: the size of the surface that this list is for.
     extent size;
-    /// Walls and sky.
-    std::vector<wall_stroke> walls;
-    /// Floors and ceilings, grouped by flat. A classic lens fills the first, and any other the second.
-    std::vector<flat_stroke<packed_flat>> packed_spans;
-    std::vector<flat_stroke<exact_flat>> exact_spans;
-    /// Sprites and masked walls, from back to front.
-    std::vector<post_stroke> posts;
-    std::vector<translated_stroke> translated_posts;
-    std::vector<fuzz_column> fuzz;
-    std::vector<layer> layers;
+    shortcuts style;
     const colormap* fuzz_shade = nullptr;
+    /// Walls and sky.
+    batch<wall_stroke> walls;
+    /// Floors and ceilings, grouped by flat. A classic lens fills the first, and any other the second.
+    batch<flat_stroke<packed_flat>> packed_spans;
+    batch<flat_stroke<exact_flat>> exact_spans;
+    /// Sprites and masked walls, from back to front.
+    batch<post_stroke> posts;
+    batch<translated_stroke> translated_posts;
+    /// Fuzzy sprites: as classic fuzz, or else as ghosts in the list's style.
+    batch<fuzz_column> fuzz;
+    batch<post_stroke> ghosts;
+    batch<layer> layers;
 
     template <span_sampler Sampler>
-    [[nodiscard]] std::vector<flat_stroke<Sampler>>& spans() noexcept {
+    [[nodiscard]] batch<flat_stroke<Sampler>>& spans() noexcept {
         if constexpr (std::same_as<Sampler, packed_flat>) {
             return packed_spans;
         } else {
@@ -55,19 +60,37 @@ struct draw_list {
         }
     }
 
-    /// Keeps the memory.
-    void clear() noexcept {
+    /// Empties the list, but keeps its memory.
+    void restart(extent cells, const shortcuts& new_style, const colormap& new_fuzz_shade) noexcept {
+        size = cells;
+        style = new_style;
+        fuzz_shade = &new_fuzz_shade;
         walls.clear();
         packed_spans.clear();
         exact_spans.clear();
         posts.clear();
         translated_posts.clear();
         fuzz.clear();
+        ghosts.clear();
         layers.clear();
     }
 
     /// What is added after this call is drawn over what was added before it.
-    void end_layer() { layers.push_back({posts.size(), translated_posts.size(), fuzz.size()}); }
+    void end_layer() { layers.add(posts.size(), translated_posts.size(), fuzz.size(), ghosts.size()); }
+
+    /// Calls `visit(posts, translated_posts, fuzz, ghosts)` with the spans of each layer in turn.
+    void for_each_layer(auto visit) const {
+        const auto between = [](const auto& all, std::size_t first, std::size_t last) {
+            return std::span{all.begin() + first, last - first};
+        };
+        for (layer done; const layer& next : layers) {
+            visit(between(posts, done.posts_end, next.posts_end),
+                  between(translated_posts, done.translated_end, next.translated_end),
+                  between(fuzz, done.fuzz_end, next.fuzz_end),
+                  between(ghosts, done.ghosts_end, next.ghosts_end));
+            done = next;
+        }
+    }
 };
 
 } // namespace spanheap::scene

@@ -18,12 +18,20 @@ public:
 
     void set_lens(const lens& optics) { stages_ = stages_for(optics); }
 
+    void set_shortcuts(const shortcuts& style) noexcept {
+        SPANHEAP_ASSERT(style.fuzz != fuzz_style::translucent || style.blend != nullptr,
+                        "translucent fuzz needs a table");
+        style_ = style;
+    }
+
     /// The list holds until the next call, and borrows the provider's texels.
     template <texel_provider Provider, sprite_source Sprites = no_sprites>
     [[nodiscard]] const draw_list& look(const level& map, const camera& eye, Provider& texels,
                                         Sprites&& sprites_in = {}, std::span<const overlay> overlays = {}) {
         std::visit(
-            [&](auto& chosen) { chosen.look(map, eye, texels, sprites_in, overlays, list_, fuzz_phase_); },
+            [&](auto& chosen) {
+                chosen.look(map, eye, texels, sprites_in, overlays, style_, list_, fuzz_phase_);
+            },
             stages_);
         return list_;
     }
@@ -42,6 +50,7 @@ private:
     }
 
     stages stages_;
+    shortcuts style_;
     draw_list list_;
     int fuzz_phase_ = 0;
 };

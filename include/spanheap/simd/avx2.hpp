@@ -196,8 +196,11 @@ SPANHEAP_INLINE bytes top_bytes(const std::array<words, 4>& from) {
 
 /// The entries of `table` that the `width / 4` bytes at `indices` name.
 SPANHEAP_INLINE words gather(const std::uint32_t* table, const std::uint8_t* indices) {
-    const __m256i index = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(indices)));
-    return {_mm256_i32gather_epi32(reinterpret_cast<const int*>(table), index, 4)};
+    // Eight loads: on Zen 3 the gather instruction is slower than a scalar loop.
+    const auto* const entries = reinterpret_cast<const int*>(table);
+    return {_mm256_setr_epi32(entries[indices[0]], entries[indices[1]], entries[indices[2]],
+                              entries[indices[3]], entries[indices[4]], entries[indices[5]],
+                              entries[indices[6]], entries[indices[7]])};
 }
 
 /// For `width / 8` signed 32-bit values: dividend * scale / divisor, truncated and saturated. 0 / 0 is

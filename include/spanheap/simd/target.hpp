@@ -4,8 +4,6 @@
 #include <spanheap/core/config.hpp>
 #include <spanheap/simd/isa.hpp>
 
-#define SPANHEAP_PRAGMA(text) _Pragma(#text)
-
 #ifdef __clang__
 #define SPANHEAP_BEGIN_TARGET(features)                                                                      \
     SPANHEAP_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
@@ -16,8 +14,9 @@
 #define SPANHEAP_END_TARGET SPANHEAP_PRAGMA(GCC pop_options)
 #endif
 
-#define SPANHEAP_BEGIN_AVX2 SPANHEAP_BEGIN_TARGET("avx2,bmi2")
-#define SPANHEAP_BEGIN_AVX512 SPANHEAP_BEGIN_TARGET("avx2,bmi2,avx512f,avx512bw,avx512vl,avx512vbmi")
+#define SPANHEAP_BEGIN_AVX2 SPANHEAP_BEGIN_TARGET("avx2,bmi,bmi2,popcnt")
+#define SPANHEAP_BEGIN_AVX512                                                                                \
+    SPANHEAP_BEGIN_TARGET("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi")
 
 /// Before a short loop over vectors, which stay in registers only if it is unrolled.
-#define SPANHEAP_UNROLL SPANHEAP_PRAGMA(GCC unroll 16)
+#define SPANHEAP_UNROLL SPANHEAP_UNROLL_BY(16)

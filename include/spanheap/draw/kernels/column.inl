@@ -123,7 +123,7 @@ public:
 
 private:
     /// Below this many pixels, setting up vectors costs more than it saves.
-    static constexpr int fewest_pixels = 8;
+    static constexpr int fewest_pixels = 12;
 
     SPANHEAP_INLINE static std::int64_t start_of(const basic_column<Bits>& run, int skipped) {
         return run.v.raw() + std::int64_t{run.step.raw()} * skipped;
@@ -135,6 +135,10 @@ private:
         const std::uint32_t period = detail::period_of<Bits>(texels);
         const auto height = static_cast<int>(texels.size());
         const auto pixels = static_cast<std::uint64_t>(count);
+        if (v.step == 0) [[unlikely]] {
+            pour<Room>(to, count, plain_pixels{shade(texels[v.start >> Bits])});
+            return;
+        }
         if (count >= fewest_pixels) {
             const bool power_of_two = (height & (height - 1)) == 0;
             const bool can_sample = height >= shortest_table && height <= 128 &&

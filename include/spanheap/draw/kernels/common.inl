@@ -45,6 +45,13 @@ SPANHEAP_INLINE bytes shade_vector(translated shade, bytes texels) {
     return shade_vector(shade.darken, shade_vector(shade.recolour, texels));
 }
 
+/// Pixels of one colour.
+struct plain_pixels {
+    std::uint8_t colour;
+
+    [[nodiscard]] SPANHEAP_INLINE bytes next() const { return splat(colour); }
+};
+
 /// Whether the memory after a run of pixels is the kernel's own, to read and write back.
 enum class room : bool { exact, padded };
 

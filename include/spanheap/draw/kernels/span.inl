@@ -14,20 +14,28 @@ public:
         if (transposed) {
             transpose_bytes(target{}, texels.data(), flat_side, texels_.data(), pitch, flat_side, flat_side);
         }
-        const std::uint8_t* const source = transposed ? texels_.data() : texels.data();
-        const int source_pitch = transposed ? pitch : flat_side;
-        for (int row = 0; row < flat_side + window; ++row) {
-            SPANHEAP_UNROLL
-            for (int x = 0; x < pitch; x += width) {
-                store(texels_.data() + row * pitch + x,
-                      load(source + row % flat_side * source_pitch + x % flat_side));
-            }
-        }
+        fill(transposed ? texels_.data() : texels.data(), transposed ? pitch : flat_side, unlit{});
     }
+
+    void light(const staged_flat& dark, auto shade) { fill(dark.data(), pitch, shade); }
 
     [[nodiscard]] SPANHEAP_INLINE const std::uint8_t* data() const { return texels_.data(); }
 
 private:
+    SPANHEAP_INLINE void fill(const std::uint8_t* source, std::ptrdiff_t source_pitch, auto shade) {
+        for (int row = 0; row < flat_side; ++row) {
+            SPANHEAP_UNROLL
+            for (int x = 0; x < flat_side; x += width) {
+                const bytes texels = shade_vector(shade, load(source + row * source_pitch + x));
+                store(texels_.data() + row * pitch + x, texels);
+                if (x + flat_side < pitch) {
+                    store(texels_.data() + row * pitch + x + flat_side, texels);
+                }
+            }
+        }
+        std::memcpy(texels_.data() + flat_side * pitch, texels_.data(), std::size_t{window} * pitch);
+    }
+
     alignas(64) std::array<std::uint8_t, std::size_t{pitch} * (flat_side + window)> texels_;
 };
 
@@ -115,53 +123,103 @@ private:
     Shader shade_;
 };
 
-/// Draws spans that all have the same flat.
+/// Draws the spans of a batch, in runs that share a flat.
 template <int PixelWidth, int Bits, class Sampler, class Shader>
-void spans_of_flat(const linear_surface<layout::row_major, std::uint8_t, PixelWidth>& screen,
-                   std::span<const stroke<basic_span<Bits>, Sampler, Shader>> strokes) {
-    using source = windowed_span<PixelWidth, Shader>;
-    constexpr int fewest_cells = 10;
+class span_painter {
+public:
+    using surface_type = linear_surface<layout::row_major, std::uint8_t, PixelWidth>;
+    using stroke_type = stroke<basic_span<Bits>, Sampler, Shader>;
+    using strokes = std::span<const stroke_type>;
 
-    // All the spans of a frame run the same way, so the first speaks for the others.
-    const detail::flat_path first = detail::path_of(strokes[0].shape, strokes[0].sample);
-    const bool transposed = speed_of(first.v) > speed_of(first.u);
-    staged_flat flat;
-    flat.stage(strokes[0].sample.texels, transposed);
+    SPANHEAP_INLINE explicit span_painter(const surface_type& screen) : screen_(screen) {}
 
-    for (const auto& [run, sample, shade] : strokes) {
-        detail::flat_path path = detail::path_of(run, sample);
-        if (transposed) {
-            std::swap(path.u, path.v);
-        }
-        if (run.left < run.right && run.right - run.left >= fewest_cells && source::suits(path)) {
-            const int left = run.left * PixelWidth;
-            pour<room::exact>(&screen.at(left, run.y), std::min(run.right * PixelWidth, screen.width) - left,
-                              source{flat, path, shade});
-        } else {
-            detail::scalar_span(screen, run, sample, shade, opaque{});
+    void paint(strokes rest) {
+        // Staging a flat costs about as much as drawing this many cells saves.
+        constexpr std::int64_t fewest_cells = 600;
+        while (!rest.empty()) {
+            const auto [run, cells] =
+                take_run(rest, [](const stroke_type& call) { return call.sample.texels.data(); });
+            if (cells >= fewest_cells) {
+                paint_flat(run);
+            } else {
+                detail::scalar_spans(screen_, run, opaque{});
+            }
         }
     }
-}
+
+private:
+    struct counted_run {
+        strokes run;
+        std::int64_t cells;
+    };
+
+    /// Takes off the strokes at the front that have the same key.
+    SPANHEAP_INLINE static counted_run take_run(strokes& rest, auto key_of) {
+        std::size_t count = 0;
+        std::int64_t cells = 0;
+        for (; count < rest.size() && key_of(rest[count]) == key_of(rest[0]); ++count) {
+            cells += std::int64_t{rest[count].shape.right} - rest[count].shape.left;
+        }
+        return {std::exchange(rest, rest.subspan(count)).first(count), cells};
+    }
+
+    void paint_flat(strokes rest) {
+        // All the spans of a frame run the same way, so the first speaks for the others.
+        const detail::flat_path first = detail::path_of(rest[0].shape, rest[0].sample);
+        transposed_ = speed_of(first.v) > speed_of(first.u);
+        flat_.stage(rest[0].sample.texels, transposed_);
+
+        // Past this many pixels of one shade, it is cheaper to light the flat than the pixels.
+        constexpr std::int64_t most_pixels = 4000;
+        std::optional<Shader> lit_with;
+        while (!rest.empty()) {
+            const auto [run, cells] = take_run(rest, [](const stroke_type& call) { return call.shade; });
+            if (cells * PixelWidth > most_pixels && lit_with != run[0].shade) {
+                lit_with = run[0].shade;
+                lit_flat_.light(flat_, run[0].shade);
+            }
+            if (lit_with == run[0].shade) {
+                paint_run(run, lit_flat_, unlit{});
+            } else {
+                paint_run(run, flat_, run[0].shade);
+            }
+        }
+    }
+
+    template <class Shading>
+    void paint_run(strokes run, const staged_flat& flat, Shading shading) const {
+        using source = windowed_span<PixelWidth, Shading>;
+        constexpr int fewest_cells = 24;
+        const surface_type screen = screen_;
+        for (const auto& [shape, sample, shade] : run) {
+            detail::flat_path path = detail::path_of(shape, sample);
+            if (transposed_) {
+                std::swap(path.u, path.v);
+            }
+            if (std::int64_t{shape.right} - shape.left < fewest_cells || !source::suits(path)) {
+                detail::scalar_span(screen, shape, sample, shade, opaque{});
+                continue;
+            }
+            std::uint8_t* const first = &screen.at(shape.left * PixelWidth, shape.y);
+            const int pixels = std::min(shape.right * PixelWidth, screen.width) - shape.left * PixelWidth;
+            if ((path.u.step | path.v.step) == 0) [[unlikely]] {
+                pour<room::exact>(first, pixels, plain_pixels{shade(detail::texels_along(shape, sample)(0))});
+            } else {
+                pour<room::exact>(first, pixels, source{flat, path, shading});
+            }
+        }
+    }
+
+    surface_type screen_;
+    bool transposed_ = false;
+
+    staged_flat flat_;
+    staged_flat lit_flat_;
+};
 
 template <int PixelWidth, int Bits, class Sampler, class Shader>
 bool span_batch(target, const linear_surface<layout::row_major, std::uint8_t, PixelWidth>& screen,
                 std::span<const stroke<basic_span<Bits>, Sampler, Shader>> strokes) {
-    // Staging a flat costs about as much as drawing this many cells saves.
-    constexpr std::int64_t fewest_cells = 400;
-    while (!strokes.empty()) {
-        std::size_t count = 0;
-        std::int64_t cells = 0;
-        for (;
-             count < strokes.size() && strokes[count].sample.texels.data() == strokes[0].sample.texels.data();
-             ++count) {
-            cells += std::int64_t{strokes[count].shape.right} - strokes[count].shape.left;
-        }
-        if (cells >= fewest_cells) {
-            spans_of_flat(screen, strokes.first(count));
-        } else {
-            detail::scalar_spans(screen, strokes.first(count), opaque{});
-        }
-        strokes = strokes.subspan(count);
-    }
+    span_painter<PixelWidth, Bits, Sampler, Shader>{screen}.paint(strokes);
     return true;
 }

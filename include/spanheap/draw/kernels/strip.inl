@@ -56,30 +56,24 @@ public:
     SPANHEAP_INLINE explicit strip_painter(const surface_type& screen) : screen_(screen) {}
 
     void paint(std::span<const stroke_type> strokes) {
-        // A counting sort by strip. It is stable, so columns that overlap keep their order.
+        // Each strip gets a list of its strokes, in their own order, since they may overlap.
         const auto strips = static_cast<std::size_t>((screen_.width + width - 1) / width);
-        std::fill_n(starts_.begin(), strips + 1, std::uint16_t{0});
-        for (const stroke_type& next : strokes) {
-            ++starts_[strip_of(next.shape, strips)];
-        }
-        for (std::size_t i = 0; i < strips; ++i) {
-            starts_[i + 1] += starts_[i];
-        }
+        std::fill_n(first_.begin(), strips + 1, none);
         for (std::size_t i = strokes.size(); i-- > 0;) {
-            order_[--starts_[strip_of(strokes[i].shape, strips)]] = static_cast<std::uint16_t>(i);
+            next_[i] = std::exchange(first_[strip_of(strokes[i].shape, strips)], static_cast<link>(i));
         }
-
         for (std::size_t i = 0; i < strips; ++i) {
-            const std::span<const std::uint16_t> members{order_.data() + starts_[i],
-                                                         order_.data() + starts_[i + 1]};
             const int left = std::min(static_cast<int>(i) * width, screen_.width - width);
-            for (int top = 0; top < screen_.height && !members.empty(); top += strip::band_height) {
-                paint_band(strokes.data(), members, left, top);
+            for (int top = 0; top < screen_.height && first_[i] != none; top += strip::band_height) {
+                paint_band(strokes.data(), first_[i], left, top);
             }
         }
     }
 
 private:
+    using link = std::uint16_t;
+    static constexpr link none = UINT16_MAX;
+
     /// The rows of a column that lie in a band, counted from the top of the band.
     struct band_rows {
         int top;
@@ -94,16 +88,18 @@ private:
         return run.top < run.bottom ? static_cast<std::size_t>(run.x) * PixelWidth / width : strips;
     }
 
-    void paint_band(const stroke_type* strokes, std::span<const std::uint16_t> members, int left, int top) {
+    void paint_band(const stroke_type* strokes, link first, int left, int top) {
         const row_major_surface band =
             widened<1>(screen_).region(left, top, width, std::min(screen_.height - top, strip::band_height));
 
         // A tile that is drawn over from edge to edge need not be fetched.
         tile_set touched = 0;
         std::array<tile_set, width / PixelWidth> covered{};
-        for (const std::uint16_t member : members) {
+
+        for (link member = first; member != none; member = next_[member]) {
             const basic_column<Bits>& run = strokes[member].shape;
             if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
+
                 touched |= tiles_between(rows.top / tile_side, (rows.bottom + tile_side - 1) / tile_side);
                 covered[static_cast<std::size_t>(run.x) % covered.size()] |=
                     tiles_between((rows.top + tile_side - 1) / tile_side, rows.bottom / tile_side);
@@ -115,31 +111,42 @@ private:
         }
         strip_.fetch(band, touched & ~overdrawn);
 
-        for (const std::uint16_t member : members) {
+        for (link member = first; member != none; member = next_[member]) {
             const auto& [run, sample, shade] = strokes[member];
             if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
-                std::uint8_t* const first = strip_.at(run.x * PixelWidth - left, rows.top);
-                painter_.paint(first, top + rows.top - run.top, rows.bottom - rows.top, run, sample, shade);
-                widen_column(first, strip::pitch, screen_.pixels_in_cell(run.x), rows.bottom - rows.top);
+                std::uint8_t* const to = strip_.at(run.x * PixelWidth - left, rows.top);
+                painter_.paint(to, top + rows.top - run.top, rows.bottom - rows.top, run, sample, shade);
+                widen_column(to, strip::pitch, screen_.pixels_in_cell(run.x), rows.bottom - rows.top);
             }
         }
         strip_.put_back(band, touched);
     }
 
     surface_type screen_;
-    std::array<std::uint16_t, widest / width + 1> starts_;
-    std::array<std::uint16_t, most_strokes> order_;
+    std::array<link, widest / width + 1> first_;
+    std::array<link, most_strokes> next_;
     column_painter<Bits, Shader, room::padded> painter_;
     strip strip_;
 };
+
+/// A few columns, or short ones such as a small frame's sprites, do not repay transposing the tiles around
+/// them.
+template <class Stroke>
+bool repays_strips(std::span<const Stroke> strokes) {
+    constexpr std::size_t sample_stride = 7;
+    constexpr int break_even_cells = 30;
+    std::int64_t gain = 0;
+    for (std::size_t i = sample_stride; i < strokes.size(); i += sample_stride) {
+        gain += std::int64_t{strokes[i].shape.bottom} - strokes[i].shape.top - break_even_cells;
+    }
+    return gain > 0;
+}
 
 template <int PixelWidth, int Bits, class Sampler, class Shader>
 bool column_batch(target, const linear_surface<layout::row_major, std::uint8_t, PixelWidth>& screen,
                   std::span<const stroke<basic_column<Bits>, Sampler, Shader>> strokes) {
     using painter_type = strip_painter<PixelWidth, Bits, Sampler, Shader>;
-    // A few columns do not repay transposing the tiles around them.
-    constexpr std::size_t fewest_strokes = 8;
-    if (strokes.size() < fewest_strokes || screen.width < width || screen.width > painter_type::widest ||
+    if (!repays_strips(strokes) || screen.width < width || screen.width > painter_type::widest ||
         screen.height < tile_side) {
         return false;
     }

@@ -13,11 +13,17 @@ namespace spanheap::scene::detail {
 /// Walls and sprites brighten with their scale, in this many steps of 1/16.
 inline constexpr int scale_steps = 48;
 
+inline constexpr auto brightening_by_band = [] {
+    std::array<std::uint8_t, 81> shades{};
+    for (int band = 0; std::uint8_t& entry : shades) {
+        entry = static_cast<std::uint8_t>(80 / ++band);
+    }
+    return shades;
+}();
+
 /// The shades by which a floor or ceiling this many units away is brightened.
 [[nodiscard]] constexpr int plane_brightening(std::uint32_t distance) noexcept {
-    constexpr std::uint32_t band = 16;
-    constexpr std::uint32_t nearest = 80;
-    return distance < band * nearest ? static_cast<int>(nearest / (distance / band + 1)) : 0;
+    return brightening_by_band[std::min<std::size_t>(distance / 16, brightening_by_band.size() - 1)];
 }
 
 /// The shades of one surface.

@@ -18,7 +18,6 @@ class plane_set {
 public:
     /// Counts up in the order of creation.
     using id = std::uint32_t;
-    using marks = column_store<stored_rows>::origin;
 
     explicit plane_set(extent view)
         : outline_(static_cast<std::size_t>(view.width) + 1),
@@ -62,11 +61,10 @@ public:
         return wanted;
     }
 
-    /// Room for one wall's marks. The wall sets them all, and then hands them to `attach`.
-    [[nodiscard]] marks claim(column_range columns) { return marks_.claim(columns); }
-    [[nodiscard]] stored_rows* at(marks rows, int x) noexcept { return marks_.at(rows, x); }
-
-    void attach(id owner, marks rows, column_range columns) {
+    /// Adds to a plane the rows that `fill(first)` sets for each of these columns.
+    void mark(id owner, column_range columns, auto fill) {
+        const marks rows = marks_.claim(columns);
+        fill(at(rows, columns.left));
         while (!columns.empty() && at(rows, columns.left)->empty()) {
             ++columns.left;
         }
@@ -77,7 +75,7 @@ public:
             --columns.right;
         }
         plane& region = planes_[owner];
-        pieces_.push_back({columns, rows, region.last_piece});
+        pieces_.add(columns, rows, region.last_piece);
         region.last_piece = static_cast<std::uint32_t>(pieces_.size() - 1);
         region.columns = {std::min(region.columns.left, columns.left),
                           std::max(region.columns.right, columns.right)};
@@ -99,12 +97,15 @@ public:
             if (region.appearance.flat == now.map.sky_flat) {
                 emit_sky(now, region.columns);
             } else {
-                emit_spans(now, region);
+                find_runs(region.columns);
+                emit_spans(now, region.appearance);
             }
         }
     }
 
 private:
+    using marks = column_store<stored_rows>::origin;
+
     static constexpr std::uint32_t none = UINT32_MAX;
     static constexpr int bucket_bits = 8;
 
@@ -123,6 +124,11 @@ private:
         column_range columns{largest_frame.width, 0};
     };
 
+    struct row_run {
+        int y;
+        column_range columns;
+    };
+
     /// The marks of one wall.
     struct piece {
         column_range columns;
@@ -130,14 +136,21 @@ private:
         std::uint32_t previous;
     };
 
+    [[nodiscard]] stored_rows* at(marks rows, int x) noexcept { return marks_.at(rows, x); }
+
     id add(look appearance, id next_in_bucket) {
-        planes_.push_back({appearance, next_in_bucket});
+        planes_.add(appearance, next_in_bucket);
         return static_cast<id>(planes_.size() - 1);
     }
 
-    /// Gathers a plane's marks, with an empty column after them. Where two meet, the later one counts.
+    /// Gathers a plane's marks, with an empty column after them. A sky floor replaces a sky ceiling.
     void trace_outline(const plane& region) noexcept {
         stored_rows* const outline = outline_.data();
+        if (const piece& only = pieces_[region.last_piece]; only.previous == none) {
+            *std::copy_n(at(only.rows, only.columns.left), only.columns.size(),
+                         outline + only.columns.left) = {};
+            return;
+        }
         std::fill(outline + region.columns.left, outline + region.columns.right + 1, stored_rows{});
         for (std::uint32_t index = region.last_piece; index != none; index = pieces_[index].previous) {
             const auto [left, right] = pieces_[index].columns;
@@ -156,17 +169,21 @@ private:
         const auto step = now.projection.sky_step();
         for (int x = columns.left; x < columns.right; ++x) {
             if (const row_range rows = outline_[static_cast<std::size_t>(x)]; !rows.empty()) {
+                if (now.list.style.flat_sky) {
+                    now.list.walls.add(plain_stroke(x, rows, sky, now.light.sky()));
+                    continue;
+                }
                 const auto u =
                     static_cast<std::int32_t>(now.projection.bearing_of_column(x).raw() >> sky_shift);
                 const texel_column texels = sky[wrap_column(u, sky.size())];
-                now.list.walls.push_back({now.projection.textured(x, rows, horizon_row, step, texels.size()),
-                                          {texels},
-                                          now.light.sky()});
+                now.list.walls.add(now.projection.textured(x, rows, horizon_row, step, texels.size()),
+                                   repeat{texels}, now.light.sky());
             }
         }
     }
 
     SPANHEAP_INLINE static void for_rows_only_in(row_range rows, row_range other, auto visit) {
+        other.bottom = std::max(other.top, other.bottom);
         for (int y = rows.top; y < std::min(rows.bottom, other.top); ++y) {
             visit(y);
         }
@@ -177,38 +194,51 @@ private:
 
     /// From one column to the next, a row that leaves the outline ends a span, and one that joins it starts
     /// one.
-    template <class Projection, class Provider>
-    void emit_spans(frame<Projection, Provider>& now, const plane& region) {
-        using sampler = typename Projection::flat_sampler;
-        auto& spans = now.list.template spans<sampler>();
-        const sampler sample{exact_flat{now.texels.flat(region.appearance.flat)}};
-        const light_falloff light = now.light.in_sector(region.appearance.light);
-        const typename Projection::plane flat = now.projection.plane_at(region.appearance.height);
+    void find_runs(column_range columns) {
+        runs_.clear();
         int* const starts = span_starts_.data();
 
         stored_rows before;
-        for (int x = region.columns.left; x <= region.columns.right; ++x) {
+        for (int x = columns.left; x <= columns.right; ++x) {
             const stored_rows here = outline_[static_cast<std::size_t>(x)];
             if (here == before) {
                 continue;
             }
-            for_rows_only_in(before, here, [&](int y) {
-                spans.push_back(
-                    {now.projection.span_of(flat, y, {starts[y], x}), sample,
-                     light.brightened_by(plane_brightening(now.projection.depth_of_row(flat, y)))});
-            });
+            for_rows_only_in(before, here, [&](int y) { runs_.add(y, column_range{starts[y], x}); });
             for_rows_only_in(here, before, [&](int y) { starts[y] = x; });
             before = here;
         }
     }
 
-    std::vector<plane> planes_;
-    std::vector<piece> pieces_;
+    template <class Projection, class Provider>
+    void emit_spans(frame<Projection, Provider>& now, const look& appearance) {
+        using sampler = typename Projection::flat_sampler;
+        const sampler sample{exact_flat{now.texels.flat(appearance.flat)}};
+        const light_falloff light = now.light.in_sector(appearance.light);
+        const typename Projection::plane flat = now.projection.plane_at(appearance.height);
+        const bool untextured = now.list.style.flat_planes;
+        constexpr auto middle = basic_fixed<26>::from_int(flat_side / 2 - 1);
+
+        batch<flat_stroke<sampler>>& spans = now.list.template spans<sampler>();
+        flat_stroke<sampler>* next = spans.room_for(runs_.size());
+        for (const auto [y, columns] : runs_) {
+            const fine_span shape = untextured
+                                        ? fine_span{y, columns.left, columns.right, middle, middle, {}, {}}
+                                        : now.projection.span_of(flat, y, columns);
+            ::new (next++) flat_stroke<sampler>{
+                shape, sample, light.brightened_by(plane_brightening(now.projection.depth_of_row(flat, y)))};
+        }
+        spans.end_at(next);
+    }
+
+    batch<plane> planes_;
+    batch<piece> pieces_;
     column_store<stored_rows> marks_;
     std::array<id, 1 << bucket_bits> buckets_{};
     std::vector<std::uint64_t> by_flat_;
     std::vector<stored_rows> outline_;
     std::vector<int> span_starts_;
+    batch<row_run> runs_;
 };
 
 } // namespace spanheap::scene::detail

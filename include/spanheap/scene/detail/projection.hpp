@@ -53,7 +53,18 @@ struct billboard {
 
 /// Column `u` of a texture that repeats every `width` columns.
 [[nodiscard]] constexpr std::size_t wrap_column(std::int32_t u, std::size_t width) noexcept {
+    const std::size_t mask = width - 1;
+    if ((width & mask) == 0) [[likely]] {
+        return static_cast<std::size_t>(u) & mask;
+    }
     return spanheap::detail::wrap_into(u, static_cast<std::uint32_t>(width));
+}
+
+/// A column in the colour of the texture's middle texel.
+[[nodiscard]] constexpr wall_stroke plain_stroke(int x, row_range rows, std::span<const texel_column> texture,
+                                                 lit shade) noexcept {
+    const texel_column middle = texture[texture.size() / 2];
+    return {{x, rows.top, rows.bottom, {}, {}}, {middle.subspan(middle.size() / 2, 1)}, shade};
 }
 
 } // namespace spanheap::scene::detail

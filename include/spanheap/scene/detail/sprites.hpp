@@ -43,7 +43,7 @@ public:
         const paint finish{light.brightened_by(now.projection.brightening(place.scale)), thing.translation,
                            thing.style == sprite_style::fuzz};
         by_distance_.emplace_back(place.scale, sprites_.size());
-        sprites_.push_back({place, picture, finish, thing.position, thing.z, top});
+        sprites_.add(place, picture, finish, thing.position, thing.z, top);
     }
 
     template <class Provider>
@@ -55,12 +55,11 @@ public:
             clip(now, walls, thing);
             emit_picture(now, thing.place, thing.picture, thing.finish, fuzz_phase);
         }
-        const auto occluders = walls.occluders();
-        for (auto wall = occluders.rbegin(); wall != occluders.rend(); ++wall) {
-            if (wall->masked) {
-                emit_masked(now, walls, *wall, wall->columns);
+        walls.for_each_occluder({0, now.list.size.width}, [&](const occluder& wall, column_range columns) {
+            if (wall.masked) {
+                emit_masked(now, walls, wall, columns);
             }
-        }
+        });
         for (const overlay& next : overlays) {
             emit_overlay(now, next, fuzz_phase);
         }
@@ -101,31 +100,29 @@ private:
     template <class Provider>
     void clip(frame<Projection, Provider>& now, wall_set<Projection>& walls, const placed_sprite& thing) {
         open_windows(thing.place.columns);
-        const auto occluders = walls.occluders();
-        for (auto wall = occluders.rbegin(); wall != occluders.rend(); ++wall) {
-            const column_range shared = wall->columns & thing.place.columns;
-            if (shared.empty()) {
-                continue;
-            }
-            if (is_behind(*wall, thing)) {
-                if (wall->masked) {
-                    emit_masked(now, walls, *wall, shared);
+        walls.for_each_occluder(thing.place.columns, [&](const occluder& wall, column_range shared) {
+            if (is_behind(wall, thing)) {
+                if (wall.masked) {
+                    emit_masked(now, walls, wall, shared);
                 }
-                continue;
+                return;
             }
             stored_rows* const windows = windows_.data() + shared.left;
-            if (wall->outline.opaque) {
+            if (wall.outline.opaque) {
                 std::fill_n(windows, shared.size(), stored_rows{});
-                continue;
+                return;
             }
-            const bool cut_above = thing.top > wall->outline.cuts_above;
-            const bool cut_below = thing.bottom < wall->outline.cuts_below;
-            const stored_rows* const opening = walls.windows_of(*wall, shared.left);
+            const bool cut_above = thing.top > wall.outline.cuts_above;
+            const bool cut_below = thing.bottom < wall.outline.cuts_below;
+            if (!cut_above && !cut_below) {
+                return;
+            }
+            const stored_rows* const opening = walls.windows_of(wall, shared.left);
             for (int i = 0; i < shared.size(); ++i) {
                 windows[i] = windows[i] & row_range{cut_above ? opening[i].top : 0,
                                                     cut_below ? opening[i].bottom : height_};
             }
-        }
+        });
     }
 
     /// Calls `add(column, post)` for the part of each post that shows through the window.
@@ -155,22 +152,26 @@ private:
             }
         };
         draw_list& list = now.list;
-        if (finish.fuzz) {
+        if (finish.fuzz && list.style.fuzz != fuzz_style::classic) {
+            for_columns(
+                [&](const fine_column& run, clamped sample) { list.ghosts.add(run, sample, finish.shade); });
+            list.end_layer();
+        } else if (finish.fuzz) {
             for_columns([&](const fine_column& run, clamped /*sample*/) {
-                fuzz_phase = list.fuzz.emplace_back(fuzz_column{run.x, run.top, run.bottom, fuzz_phase})
-                                 .next_phase(height_);
+                const fuzz_column shimmer{run.x, run.top, run.bottom, fuzz_phase};
+                list.fuzz.add(shimmer);
+                fuzz_phase = shimmer.next_phase(height_);
             });
             list.end_layer();
         } else if (finish.translation != nullptr) {
             const translated shade{*finish.translation, *finish.shade.light};
             for_columns([&](const fine_column& run, clamped sample) {
-                list.translated_posts.push_back({run, sample, shade});
+                list.translated_posts.add(run, sample, shade);
             });
             list.end_layer();
         } else {
-            for_columns([&](const fine_column& run, clamped sample) {
-                list.posts.push_back({run, sample, finish.shade});
-            });
+            for_columns(
+                [&](const fine_column& run, clamped sample) { list.posts.add(run, sample, finish.shade); });
         }
     }
 
@@ -192,10 +193,9 @@ private:
             const lit shade = light.brightened_by(projection.brightening(scale));
             const std::size_t index = wrap_column(projection.texture_column(wall.face, x, step),
                                                   static_cast<std::size_t>(texture.width));
-            for_visible_posts(projection, texture.column(static_cast<int>(index)), x, window, eye_row, scale,
-                              step, [&](const fine_column& run, clamped sample) {
-                                  now.list.posts.push_back({run, sample, shade});
-                              });
+            for_visible_posts(
+                projection, texture.column(static_cast<int>(index)), x, window, eye_row, scale, step,
+                [&](const fine_column& run, clamped sample) { now.list.posts.add(run, sample, shade); });
         }
     }
 
@@ -220,7 +220,7 @@ private:
     }
 
     int height_;
-    std::vector<placed_sprite> sprites_;
+    batch<placed_sprite> sprites_;
     std::vector<std::pair<typename Projection::scale, std::size_t>> by_distance_;
     std::vector<stored_rows> windows_;
 };

@@ -18,11 +18,9 @@ public:
 
     template <texel_provider Provider>
     void look(const level& map, const camera& eye, Provider& texels, sprite_source auto& sprites_in,
-              std::span<const overlay> overlays, draw_list& list, int& fuzz_phase) {
+              std::span<const overlay> overlays, const shortcuts& style, draw_list& list, int& fuzz_phase) {
         frame<Projection, Provider> now{map, eye, projection_, texels, {texels.shades(), eye}, list};
-        list.clear();
-        list.size = size_;
-        list.fuzz_shade = &now.light.fuzz();
+        list.restart(size_, style, now.light.fuzz());
         projection_.aim(eye);
         planes_.clear();
         walls_.clear();
@@ -50,18 +48,18 @@ private:
             while ((child & leaf_bit) == 0) {
                 const node& split = now.map.nodes[child];
                 const std::size_t near_side = is_left_of(split.origin, split.delta, now.eye.position) ? 1 : 0;
-                far_halves_.push_back({&split.bounds[1 - near_side], split.children[1 - near_side]});
+                far_halves_.add(&split.bounds[1 - near_side], split.children[1 - near_side]);
                 child = split.children[near_side];
             }
             visit(now, now.map.subsectors[child & ~leaf_bit], sprites_in);
-            while (!far_halves_.empty() && !may_show(*far_halves_.back().bounds, now.eye.position)) {
-                far_halves_.pop_back();
-            }
-            if (far_halves_.empty()) {
-                return;
-            }
-            child = far_halves_.back().child;
-            far_halves_.pop_back();
+            far_half next{};
+            do {
+                if (far_halves_.empty()) {
+                    return;
+                }
+                next = far_halves_.pop_back();
+            } while (!may_show(*next.bounds, now.eye.position));
+            child = next.child;
         }
     }
 
@@ -108,7 +106,7 @@ private:
     wall_set<Projection> walls_;
     sprite_set<Projection> sprites_;
     std::vector<bool> sectors_seen_;
-    std::vector<far_half> far_halves_;
+    batch<far_half> far_halves_;
 };
 
 } // namespace spanheap::scene::detail

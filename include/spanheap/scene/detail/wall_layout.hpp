@@ -72,7 +72,7 @@ struct wall_layout {
     /// A one-sided wall is all upper tier.
     tier upper;
     tier lower;
-    bool one_sided = false;
+
     bool masked = false;
     /// Whether the front sector's plane ends here, so that the wall must mark it.
     bool ends_ceiling = true;
@@ -84,8 +84,7 @@ struct wall_layout {
                                             fixed eye_z, texel_provider auto& texels) {
     wall_layout wall;
     wall.top = front.ceiling;
-    wall.bottom = front.floor;
-    wall.one_sided = true;
+    wall.bottom = wall.opening_top = front.floor;
     wall.outline = {fixed::highest(), fixed::lowest(), true};
     if (face.middle != texture_id::none) {
         const fixed texture_top = line.lower_unpegged

@@ -1,9 +1,11 @@
 // Walls, from front to back. Each one narrows the window of rows through which its columns see further.
 #pragma once
 
+#include <spanheap/scene/detail/occluder_index.hpp>
 #include <spanheap/scene/detail/occlusion.hpp>
 #include <spanheap/scene/detail/planes.hpp>
 #include <spanheap/scene/detail/wall_layout.hpp>
+#include <spanheap/scene/detail/wall_sweep.hpp>
 
 #include <algorithm>
 #include <span>
@@ -35,20 +37,29 @@ public:
     };
 
     explicit wall_set(extent view)
-        : height_(view.height), open_(view.width), windows_(static_cast<std::size_t>(view.width)) {}
+        : height_(view.height), open_(view.width), windows_(static_cast<std::size_t>(view.width)),
+          index_(view.width) {}
 
     void clear() noexcept {
         open_.open_all();
         std::fill(windows_.begin(), windows_.end(), row_range{0, height_});
         occluders_.clear();
+        index_.clear();
         saved_windows_.clear();
         pending_.clear();
     }
 
     [[nodiscard]] bool can_see(column_range columns) const noexcept { return open_.any_in(columns); }
 
-    /// From front to back.
-    [[nodiscard]] std::span<const occluder> occluders() const noexcept { return occluders_; }
+    /// Calls `visit(wall, shared_columns)` for each occluder in these columns, from back to front.
+    void for_each_occluder(column_range columns, auto visit) const {
+        index_.for_each_near(columns, [&](std::size_t number) {
+            if (const column_range shared = occluders_[number].columns & columns; !shared.empty()) {
+                visit(occluders_[number], shared);
+            }
+        });
+    }
+
     [[nodiscard]] const stored_rows* windows_of(const occluder& wall, int x) noexcept {
         return saved_windows_.at(wall.windows, x);
     }
@@ -80,101 +91,44 @@ public:
     }
 
 private:
-    /// Where a piece's columns put their plane marks; null for a plane that goes on behind it.
-    struct mark_targets {
-        stored_rows* ceiling;
-        stored_rows* floor;
-        /// Only sky can reach down over a floor. Doom then shows the younger plane.
-        bool ceiling_in_front;
-    };
-
     template <class Provider>
     void add_piece(frame<Projection, Provider>& now, const segment& line, const wall_layout& layout,
                    const typename Projection::wall& face, column_range columns, room& inside,
                    plane_set& planes) {
-        plane_set::marks ceiling{};
-        plane_set::marks floor{};
+        const wall_sweep<Projection> sweep{now.projection, face, columns, windows_.data(), height_};
         if (layout.ends_ceiling) {
             inside.ceiling = planes.with_room(inside.ceiling, columns);
-            ceiling = planes.claim(columns);
         }
         if (layout.ends_floor) {
             inside.floor = planes.with_room(inside.floor, columns);
-            floor = planes.claim(columns);
         }
-        const mark_targets marks{layout.ends_ceiling ? planes.at(ceiling, columns.left) : nullptr,
-                                 layout.ends_floor ? planes.at(floor, columns.left) : nullptr,
-                                 layout.ends_ceiling && inside.ceiling > inside.floor};
-        sweep(now, layout, face, columns, now.light.on_wall(line, inside.heights), marks);
-        if (layout.ends_ceiling) {
-            planes.attach(inside.ceiling, ceiling, columns);
+        // Sky can reach down over a floor. Doom then shows the younger plane, so that one is marked first.
+        const bool ceiling_first = inside.ceiling >= inside.floor;
+        const auto mark_ceiling = [&] {
+            planes.mark(inside.ceiling, columns,
+                        [&](stored_rows* marks) { sweep.mark_ceiling(layout.top, marks); });
+        };
+        if (layout.ends_ceiling && ceiling_first) {
+            mark_ceiling();
         }
         if (layout.ends_floor) {
-            planes.attach(inside.floor, floor, columns);
+            planes.mark(inside.floor, columns,
+                        [&](stored_rows* marks) { sweep.mark_floor(layout.bottom, marks); });
         }
-    }
+        if (layout.ends_ceiling && !ceiling_first) {
+            mark_ceiling();
+        }
 
-    template <class Provider>
-    void sweep(frame<Projection, Provider>& now, const wall_layout& layout,
-               const typename Projection::wall& face, column_range columns, light_falloff light,
-               mark_targets marks) {
-        const Projection& projection = now.projection;
-        const auto texture_of = [&](tier part) {
-            return part.exists() ? now.texels.wall(part.texture) : std::span<const texel_column>{};
-        };
-        const std::span<const texel_column> upper_texture = texture_of(layout.upper);
-        const std::span<const texel_column> lower_texture = texture_of(layout.lower);
-        auto scale = face.scales;
-        auto top = projection.edge_at(face, layout.top);
-        auto bottom = projection.edge_at(face, layout.bottom);
-        auto upper_end = projection.edge_at(face, layout.one_sided ? layout.bottom : layout.opening_top);
-        auto lower_start = projection.edge_at(face, layout.opening_bottom);
-
-        for (int x = columns.left; x < columns.right; ++x) {
-            const auto draw = [&](row_range rows, std::span<const texel_column> texture, fixed eye_row) {
-                const auto step = projection.step_of(scale.value);
-                const texel_column texels =
-                    texture[wrap_column(projection.texture_column(face, x, step), texture.size())];
-                now.list.walls.push_back({projection.textured(x, rows, eye_row, step, texels.size()),
-                                          {texels},
-                                          light.brightened_by(projection.brightening(scale.value))});
-            };
-
-            row_range window = windows_[static_cast<std::size_t>(x)];
-            const row_range wall{std::min(std::max(top.first_row_below(), window.top), height_),
-                                 std::max(std::min(bottom.end_of_rows_above(), window.bottom), 0)};
-            const row_range above = window & row_range{0, wall.top};
-            const row_range below =
-                window & row_range{std::max(wall.bottom, marks.ceiling_in_front ? above.bottom : 0), height_};
-            if (marks.ceiling != nullptr) {
-                *marks.ceiling++ = above;
-                window.top = wall.top;
-            }
-            if (layout.upper.exists()) {
-                const row_range rows{wall.top, std::min(upper_end.end_of_rows_above(), window.bottom)};
-                if (!rows.empty()) {
-                    draw(rows, upper_texture, layout.upper.eye_row);
-                }
-                window.top = std::max(rows.top, rows.bottom);
-            }
-            if (marks.floor != nullptr) {
-                *marks.floor++ = below;
-                window.bottom = wall.bottom;
-            }
-            if (layout.lower.exists()) {
-                const row_range rows{std::max(lower_start.first_row_below(), window.top), wall.bottom};
-                if (!rows.empty()) {
-                    draw(rows, lower_texture, layout.lower.eye_row);
-                }
-                window.bottom = std::min(rows.top, rows.bottom);
-            }
-            windows_[static_cast<std::size_t>(x)] = window;
-
-            scale.advance();
-            top.advance();
-            bottom.advance();
-            upper_end.advance();
-            lower_start.advance();
+        const light_falloff light = now.light.on_wall(line, inside.heights);
+        if (layout.upper.exists()) {
+            sweep.template draw_tier<true>(now.list.walls, layout.top, layout.opening_top,
+                                           now.texels.wall(layout.upper.texture), layout.upper.eye_row, light,
+                                           now.list.style.flat_walls);
+        }
+        if (layout.lower.exists()) {
+            sweep.template draw_tier<false>(now.list.walls, layout.opening_bottom, layout.bottom,
+                                            now.texels.wall(layout.lower.texture), layout.lower.eye_row,
+                                            light, now.list.style.flat_walls);
         }
     }
 
@@ -193,13 +147,15 @@ private:
             wall.pending = pending_.claim(columns);
             std::fill_n(pending_of(wall, columns.left), columns.size(), std::uint8_t{1});
         }
-        occluders_.push_back(wall);
+        occluders_.add(wall);
+        index_.add(columns);
     }
 
     int height_;
     open_columns open_;
     std::vector<stored_rows> windows_;
-    std::vector<occluder> occluders_;
+    batch<occluder> occluders_;
+    occluder_index index_;
     column_store<stored_rows> saved_windows_;
     column_store<std::uint8_t> pending_;
 };

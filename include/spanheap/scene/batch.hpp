@@ -1,0 +1,91 @@
+// A list that is refilled every frame.
+#pragma once
+
+#include <spanheap/core/config.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace spanheap::scene {
+
+/// What `std::vector` would be, if it built its elements in place from registers. A vector's `push_back` goes
+/// through a copy on the stack, which took a tenth of a small frame.
+template <class Item>
+    requires std::is_trivially_copyable_v<Item>
+class batch {
+public:
+    batch() = default;
+    batch(const batch& other) {
+        end_ = std::uninitialized_copy(other.begin(), other.end(), room_for(other.size()));
+    }
+    batch(batch&& other) noexcept { swap(other); }
+    batch& operator=(batch other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ~batch() { release(); }
+
+    [[nodiscard]] Item* begin() noexcept { return begin_; }
+    [[nodiscard]] Item* end() noexcept { return end_; }
+    [[nodiscard]] const Item* begin() const noexcept { return begin_; }
+    [[nodiscard]] const Item* end() const noexcept { return end_; }
+    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(end_ - begin_); }
+    [[nodiscard]] bool empty() const noexcept { return begin_ == end_; }
+    [[nodiscard]] Item& operator[](std::size_t index) noexcept { return begin_[index]; }
+    [[nodiscard]] const Item& operator[](std::size_t index) const noexcept { return begin_[index]; }
+
+    /// Keeps the memory.
+    void clear() noexcept { end_ = begin_; }
+
+    /// Adds the item that has these members.
+    SPANHEAP_INLINE void add(auto... members) {
+        if (end_ == limit_) [[unlikely]] {
+            grow(1);
+        }
+        ::new (end_++) Item{members...};
+    }
+
+    [[nodiscard]] Item pop_back() noexcept { return *--end_; }
+
+    /// For a tight loop: construct up to `count` items from here on, and then say where they `end_at`.
+    [[nodiscard]] Item* room_for(std::size_t count) {
+        if (static_cast<std::size_t>(limit_ - end_) < count) [[unlikely]] {
+            grow(count);
+        }
+        return end_;
+    }
+
+    void end_at(Item* end) noexcept { end_ = end; }
+
+private:
+    void swap(batch& other) noexcept {
+        std::swap(begin_, other.begin_);
+        std::swap(end_, other.end_);
+        std::swap(limit_, other.limit_);
+    }
+
+    void release() noexcept {
+        if (begin_ != nullptr) {
+            std::allocator<Item>{}.deallocate(begin_, static_cast<std::size_t>(limit_ - begin_));
+        }
+    }
+
+    SPANHEAP_NOINLINE void grow(std::size_t more) {
+        const std::size_t capacity = 2 * (size() + more);
+        Item* const moved = std::allocator<Item>{}.allocate(capacity);
+        end_ = std::uninitialized_copy(begin_, end_, moved);
+        release();
+        begin_ = moved;
+        limit_ = moved + capacity;
+    }
+
+    Item* begin_ = nullptr;
+    Item* end_ = nullptr;
+    Item* limit_ = nullptr;
+};
+
+} // namespace spanheap::scene

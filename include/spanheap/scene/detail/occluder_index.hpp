@@ -1,0 +1,66 @@
+// Finds the walls near a sprite's columns without visiting all the others.
+#pragma once
+
+#include <spanheap/scene/batch.hpp>
+#include <spanheap/scene/detail/ranges.hpp>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <limits>
+
+namespace spanheap::scene::detail {
+
+/// The view is cut into zones, and each zone has a bit for each wall that reaches into it, the first on top.
+class occluder_index {
+public:
+    explicit occluder_index(int cells) noexcept
+        : zone_shift_(static_cast<int>(std::bit_width(static_cast<unsigned>(cells - 1) / zones))) {}
+
+    void clear() noexcept {
+        groups_.clear();
+        count_ = 0;
+    }
+
+    /// Walls are numbered from 0 as they are added.
+    void add(column_range columns) {
+        if (count_ % group_size == 0) {
+            groups_.add();
+        }
+        group& newest = groups_[count_ / group_size];
+        for (std::size_t zone = zone_of(columns.left); zone <= zone_of(columns.right - 1); ++zone) {
+            newest[zone] |= word{1} << (group_size - 1 - count_ % group_size);
+        }
+        ++count_;
+    }
+
+    /// Calls `visit(number)` for every wall that shares a column with the range, and a few that do not, from
+    /// the last one added to the first.
+    void for_each_near(column_range columns, auto visit) const {
+        for (std::size_t index = groups_.size(); index-- > 0;) {
+            word walls = 0;
+            for (std::size_t zone = zone_of(columns.left); zone <= zone_of(columns.right - 1); ++zone) {
+                walls |= groups_[index][zone];
+            }
+            for (; walls != 0; walls &= walls - 1) {
+                visit((index + 1) * group_size - 1 - static_cast<std::size_t>(std::countr_zero(walls)));
+            }
+        }
+    }
+
+private:
+    using word = std::size_t;
+    static constexpr std::size_t group_size = std::numeric_limits<word>::digits;
+    static constexpr unsigned zones = 64;
+    using group = std::array<word, zones>;
+
+    [[nodiscard]] std::size_t zone_of(int x) const noexcept {
+        return static_cast<std::size_t>(x >> zone_shift_);
+    }
+
+    int zone_shift_;
+    std::size_t count_ = 0;
+    batch<group> groups_;
+};
+
+} // namespace spanheap::scene::detail
