@@ -4,6 +4,7 @@
 #include "game/bestiary.hpp"
 
 #include <charconv>
+#include <climits>
 
 namespace doom {
 
@@ -34,6 +35,9 @@ std::optional<int> take_number(std::string_view& text) {
     int value = 0;
     const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
     text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    if (fault == std::errc::result_out_of_range) {
+        return INT_MAX; // Out of range for every field.
+    }
     return fault == std::errc{} ? std::optional{value} : std::nullopt;
 }
 
@@ -119,12 +123,13 @@ private:
     }
 
     result<> read_par(std::string_view numbers) {
+        constexpr int last_map = 255;
         constexpr int a_day = 86'400;
         const std::optional<int> first = take_number(numbers);
         const std::optional<int> second = take_number(numbers);
         const std::optional<int> third = take_number(numbers);
         const std::optional<int> seconds = third ? third : second;
-        if (!first || !is_within(seconds, 0, a_day)) {
+        if (!is_within(first, 0, last_map) || !is_within(second, 0, a_day) || !is_within(seconds, 0, a_day)) {
             return fail("a par time reads \"par [EPISODE] MAP SECONDS\", with at most %d seconds", a_day);
         }
         patch_.pars.push_back({third ? map_id{*first, *second} : map_id{0, *first}, *seconds});

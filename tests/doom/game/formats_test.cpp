@@ -73,7 +73,10 @@ TEST_CASE("what a patch cannot change is reported once") {
 TEST_CASE("a broken patch names its line") {
     CHECK(mentions(read_dehacked("\nFrame"), "line 2"));
     CHECK(mentions(read_dehacked("Frame 1\n\nSprite subnumber = 99"), "line 3"));
-    CHECK(mentions(read_dehacked("par 1 99999999999"), "line 1"));
+    for (const char* par :
+         {"par", "par 1", "par 1 99999999999", "par 1 99999999999 5", "par 1 2 99999999999"}) {
+        CHECK(mentions(read_dehacked(par), "line 1"));
+    }
 }
 
 } // namespace
