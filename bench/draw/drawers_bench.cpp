@@ -6,6 +6,7 @@
 #include <spanheap/draw/drawers.hpp>
 #include <spanheap/draw/patch.hpp>
 
+#include <map>
 #include <numeric>
 
 using namespace spanheap;
@@ -82,6 +83,15 @@ int cells_in(const scene::batch<Stroke>& strokes) {
     });
 }
 
+template <class Stroke>
+void draw_batch(const surface auto& screen, const scene::batch<Stroke>& strokes) {
+    if constexpr (is_column<Stroke>) {
+        draw_columns(screen, strokes);
+    } else {
+        draw_spans(screen, strokes);
+    }
+}
+
 /// Races the batches that `Batches` pick from each list.
 template <class Surface, auto... Batches>
 void batches(contest& race) {
@@ -90,17 +100,13 @@ void batches(contest& race) {
             bench::classic::draw(screen, call);
         }
     };
-    const auto all = []<class Stroke>(const Surface& screen, const scene::batch<Stroke>& strokes) {
-        if constexpr (is_column<Stroke>) {
-            draw_columns(screen, strokes);
-        } else {
-            draw_spans(screen, strokes);
-        }
-    };
+
     race.over_frames<Surface>(
         [](const scene::draw_list& list) { return (cells_in(list.*Batches) + ...); },
         [=](const Surface& screen, const scene::draw_list& list) { (each(screen, list.*Batches), ...); },
-        [=](const Surface& screen, const scene::draw_list& list) { (all(screen, list.*Batches), ...); });
+        [](const Surface& screen, const scene::draw_list& list) {
+            (draw_batch(screen, list.*Batches), ...);
+        });
 }
 
 /// The demos have no translation and little fuzz, so those drawers get the shapes of all the sprites.
@@ -147,6 +153,47 @@ void fuzz(contest& race) {
         [&](const auto& screen, const auto& calls) { draw_fuzz(screen, calls, lit{shade}); });
 }
 
+/// Races a batch against itself with every other stroke lit by a copy of its colormap, so that no two
+/// neighbours can share lit texels.
+template <auto Batch>
+void shared_light(contest& race) {
+    std::map<const colormap*, colormap> copies;
+    std::vector<scene::draw_list> unshared = race.film().frames;
+    double pixels = 0;
+    for (scene::draw_list& list : unshared) {
+        pixels += cells_in(list.*Batch);
+        for (std::size_t i = 0; i < (list.*Batch).size(); i += 2) {
+            lit& shade = (list.*Batch)[i].shade;
+            shade = lit{copies[shade.light] = *shade.light};
+        }
+    }
+    const auto playing = [](const std::vector<scene::draw_list>& frames) {
+        return [&](const row_major_surface& screen) {
+            std::for_each(frames.begin(), frames.end(),
+                          [&](const scene::draw_list& list) { draw_batch(screen, list.*Batch); });
+        };
+    };
+    race.on(race.film().view, pixels, playing(unshared), playing(race.film().frames));
+}
+
+/// Races a batch against single calls of the same drawer.
+template <auto Batch>
+void batching(contest& race) {
+    const auto one_by_one = [](const row_major_surface& screen, const scene::draw_list& list) {
+        for (const auto& [run, sample, shade] : list.*Batch) {
+            if constexpr (requires { run.top; }) {
+                draw_column(screen, run, sample, shade);
+            } else {
+                draw_span(screen, run, sample, shade);
+            }
+        }
+    };
+    race.over_frames([](const scene::draw_list& list) { return cells_in(list.*Batch); }, one_by_one,
+                     [](const row_major_surface& screen, const scene::draw_list& list) {
+                         draw_batch(screen, list.*Batch);
+                     });
+}
+
 void title_patch(contest& race) {
     const int scale = race.frame().height / 200;
     const patch& page = race.film().page;
@@ -188,8 +235,11 @@ void rgba(contest& race) {
         [&](const auto& to) { convert_to_rgba(from, palette, to); });
 }
 
-void add(const std::string& name, void (*run)(contest&)) {
-    for (const scene::extent frame : {scene::doom_frame, scene::extent{1920, 1080}}) {
+constexpr scene::extent full_hd{1920, 1080};
+
+void add(const std::string& name, void (*run)(contest&),
+         std::initializer_list<scene::extent> frames = {scene::doom_frame, full_hd}) {
+    for (const scene::extent frame : frames) {
         bench::register_each_isa("draw/" + name + '/' + std::to_string(frame.width) + 'x' +
                                      std::to_string(frame.height),
                                  [=](benchmark::State& state, isa kernels) {
@@ -217,6 +267,12 @@ void add(const std::string& name, void (*run)(contest&)) {
     add("patch", title_patch);
     add("transpose", transposition);
     add("rgba", rgba);
+
+    // In these, the baseline is the library without one of its optimisations.
+    add("worth/wall_batches", batching<&list::walls>, {full_hd});
+    add("worth/span_batches", batching<&list::exact_spans>, {full_hd});
+    add("worth/shared_lit_columns", shared_light<&list::walls>, {full_hd});
+    add("worth/lit_flats", shared_light<&list::exact_spans>, {full_hd});
     return true;
 }();
 

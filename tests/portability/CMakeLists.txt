@@ -24,3 +24,12 @@ target_include_directories(emulated-avx512 SYSTEM PRIVATE emulated_x86)
 target_compile_options(emulated-avx512 PRIVATE -O1 -Wno-psabi -include immintrin.h)
 target_link_libraries(emulated-avx512 PRIVATE test_main)
 set_target_properties(emulated-avx512 PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
+
+# The same tests for the NEON kernels, cross-compiled and run by QEMU.
+add_custom_target(run-neon
+  COMMAND aarch64-linux-gnu-g++-12 -std=c++20 -Og -static -Wall -Wextra -Wconversion -Werror
+          -I ${PROJECT_SOURCE_DIR}/include -I .. -o ${CMAKE_CURRENT_BINARY_DIR}/neon
+          ${draw_tests} ../simd/divide_test.cpp ../support/main.cpp
+  COMMAND qemu-aarch64 ${CMAKE_CURRENT_BINARY_DIR}/neon
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_dependencies(check-portability run-neon)

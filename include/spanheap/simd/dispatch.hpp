@@ -4,6 +4,7 @@
 #include <spanheap/core/assert.hpp>
 #include <spanheap/simd/avx2.hpp>
 #include <spanheap/simd/avx512.hpp>
+#include <spanheap/simd/neon.hpp>
 
 namespace spanheap::simd {
 
@@ -18,6 +19,10 @@ template <class Done = bool>
     }
     if (set == isa::avx512) {
         return kernel(avx512::target{});
+    }
+#elif SPANHEAP_NEON_KERNELS
+    if (set == isa::neon) {
+        return kernel(neon::target{});
     }
 #endif
     return {};

@@ -16,6 +16,12 @@ namespace spanheap::simd::avx512 {
 }
 SPANHEAP_END_TARGET
 
+#elif SPANHEAP_NEON_KERNELS
+
+namespace spanheap::simd::neon {
+#include SPANHEAP_KERNELS
+}
+
 #endif
 
 #undef SPANHEAP_KERNELS

@@ -13,17 +13,26 @@
 #endif
 #endif
 
+/// The same for the NEON kernels.
+#ifndef SPANHEAP_NEON_KERNELS
+#if defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define SPANHEAP_NEON_KERNELS 1
+#else
+#define SPANHEAP_NEON_KERNELS 0
+#endif
+#endif
+
 namespace spanheap {
 
 /// A set of kernels. All give the same bytes. `avx512` needs the BW, VL and VBMI extensions.
-enum class isa : unsigned char { scalar, avx2, avx512 };
+enum class isa : unsigned char { scalar, avx2, avx512, neon };
 
-/// From the slowest to the fastest.
-inline constexpr std::array all_isas{isa::scalar, isa::avx2, isa::avx512};
+inline constexpr std::array all_isas{isa::scalar, isa::avx2, isa::avx512, isa::neon};
 
 /// The enumerator's own spelling.
 [[nodiscard]] constexpr std::string_view name_of(isa set) noexcept {
-    return set == isa::avx512 ? "avx512" : set == isa::avx2 ? "avx2" : "scalar";
+    constexpr std::array<std::string_view, all_isas.size()> names{"scalar", "avx2", "avx512", "neon"};
+    return names[static_cast<std::size_t>(set)];
 }
 
 /// Whether this CPU can run the set.
@@ -37,12 +46,18 @@ inline constexpr std::array all_isas{isa::scalar, isa::avx2, isa::avx512};
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
     }
 #endif
-    return set == isa::scalar;
+    return set == isa::scalar || (set == isa::neon && SPANHEAP_NEON_KERNELS);
 }
 
 /// The fastest set that this CPU can run. It costs a few loads.
 [[nodiscard]] inline isa best_isa() noexcept {
-    return is_supported(isa::avx512) ? isa::avx512 : is_supported(isa::avx2) ? isa::avx2 : isa::scalar;
+    if (is_supported(isa::avx512)) {
+        return isa::avx512;
+    }
+    if (is_supported(isa::avx2)) {
+        return isa::avx2;
+    }
+    return is_supported(isa::neon) ? isa::neon : isa::scalar;
 }
 
 } // namespace spanheap
