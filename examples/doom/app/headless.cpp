@@ -32,7 +32,7 @@ std::uint32_t headless_platform::checksum(const screen& part) {
     const int rows_at_once = part.pitch == part.width ? part.height : 1;
     uLong crc = 0;
     for (int y = 0; y < part.height; y += rows_at_once) {
-        crc = crc32_z(crc, &part.at(0, y), static_cast<std::size_t>(part.width * rows_at_once));
+        crc = crc32_z(crc, &part.at(0, y), area_of(part.width, rows_at_once));
     }
     return static_cast<std::uint32_t>(crc);
 }

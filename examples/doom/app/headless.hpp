@@ -24,7 +24,7 @@ public:
 protected:
     /// Keeps the picture only if the size stays.
     void resize(extent size) {
-        const auto area = static_cast<std::size_t>(size.width * size.height);
+        const auto area = area_of(size.width, size.height);
         lines_.resize((area + sizeof(cache_line) - 1) / sizeof(cache_line));
         page_ = {reinterpret_cast<std::uint8_t*>(lines_.data()), size.width, size.height, size.width,
                  page_.kernels};

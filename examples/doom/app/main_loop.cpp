@@ -159,7 +159,9 @@ private:
         quits_ = quits_ || event.what == input_event::type::quit;
         if (event.what != input_event::type::press) {
             controls_.handle(event);
-        } else if (event.which == button::smaller || event.which == button::larger) {
+            return {};
+        }
+        if (event.which == button::smaller || event.which == button::larger) {
             view_.resize(event.which == button::larger ? 1 : -1);
         } else if (event.which == button::detail) {
             view_.cycle_detail(1);

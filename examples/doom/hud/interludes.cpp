@@ -28,11 +28,12 @@ void draw_heading(const canvas& page, lump_name upper, lump_name lower) {
 
 /// Digits, ':' and '%' in the intermission's font, ending at `right`.
 void draw_figure(const canvas& page, std::string_view text, int right, int y) {
-    for (auto letter = text.rbegin(); letter != text.rend(); ++letter) {
-        const lump_name picture = *letter == ':'   ? "WICOLON"
-                                  : *letter == '%' ? "WIPCNT"
-                                                   : format("WINUM%c", *letter);
-        right -= page.bounds(*letter == ':' || *letter == '%' ? picture : "WINUM0").width;
+    for (; !text.empty(); text.remove_suffix(1)) {
+        const char letter = text.back();
+        const lump_name picture = letter == ':'   ? "WICOLON"
+                                  : letter == '%' ? "WIPCNT"
+                                                  : format("WINUM%c", letter);
+        right -= page.bounds(letter == ':' || letter == '%' ? picture : "WINUM0").width;
         page.draw(picture, right, y);
     }
 }

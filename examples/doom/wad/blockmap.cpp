@@ -13,8 +13,7 @@ constexpr std::size_t max_built_entries = std::size_t{1} << 24;
 result<blockmap> read_stored(byte_view lump, std::size_t line_count) {
     byte_reader in{lump};
     blockmap grid{read_point(in), in.u16(), in.u16(), {}, {}};
-    const std::size_t block_count =
-        static_cast<std::size_t>(grid.width) * static_cast<std::size_t>(grid.height);
+    const std::size_t block_count = area_of(grid.width, grid.height);
     if (in.overran() || block_count > in.remaining() / 2) {
         return fail("BLOCKMAP: truncated: too short for %dx%d blocks", grid.width, grid.height);
     }
@@ -62,7 +61,7 @@ void for_each_block(const blockmap& grid, const map_line& line, auto visit) {
         const int first = std::max(std::min(enters, leaves) - 1, 0) >> block_shift;
         const int last = std::min((std::max(enters, leaves) + 1) >> block_shift, grid.width - 1);
         for (int column = first; column <= last; ++column) {
-            visit(static_cast<std::size_t>(row * grid.width + column));
+            visit(grid.index_of(column, row));
         }
     }
 }
@@ -79,7 +78,7 @@ result<blockmap> build(std::span<const map_line> lines) {
                   ((high.y.floor() - low.y.floor()) >> block_shift) + 1,
                   {},
                   {}};
-    grid.blocks.resize(static_cast<std::size_t>(grid.width * grid.height));
+    grid.blocks.resize(area_of(grid.width, grid.height));
 
     std::size_t total = 0;
     for (const map_line& line : lines) {

@@ -18,6 +18,11 @@ using byte_view = std::span<const std::uint8_t>;
     return {reinterpret_cast<const char*>(data.data()), data.size()};
 }
 
+/// The cells of a grid. Neither side may be negative.
+[[nodiscard]] constexpr std::size_t area_of(int width, int height) noexcept {
+    return static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
+}
+
 inline void append(bytes& out, byte_view data) {
     out.insert(out.end(), data.begin(), data.end());
 }

@@ -62,9 +62,13 @@ struct blockmap {
     std::vector<run> blocks;
     std::vector<std::uint32_t> lines;
 
+    [[nodiscard]] std::size_t index_of(int x, int y) const noexcept {
+        return area_of(width, y) + static_cast<std::size_t>(x);
+    }
+
     /// For a block inside the grid. A stored list keeps the line 0 that it starts with, as demos need.
     [[nodiscard]] std::span<const std::uint32_t> lines_in(int x, int y) const noexcept {
-        const run block = blocks[static_cast<std::size_t>(y * width + x)];
+        const run block = blocks[index_of(x, y)];
         return std::span{lines}.subspan(block.first, block.count);
     }
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -22,8 +23,8 @@ namespace doom {
 template <class Integer>
 [[nodiscard]] std::optional<Integer> number_in(std::string_view text, Integer lowest, Integer highest) {
     Integer number = 0;
-    const char* const last = text.data() + text.size();
-    const auto [end, status] = std::from_chars(text.data(), last, number);
+    const char* const last = std::to_address(text.end());
+    const auto [end, status] = std::from_chars(std::to_address(text.begin()), last, number);
     const bool valid = status == std::errc{} && end == last && number >= lowest && number <= highest;
     return valid ? std::optional{number} : std::nullopt;
 }

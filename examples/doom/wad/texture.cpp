@@ -33,7 +33,7 @@ public:
                 return patch.error();
             }
             work += patch->memory() + static_cast<std::size_t>(stack.width()) +
-                    static_cast<std::size_t>(patch->view.width * patch->view.height);
+                    area_of(patch->view.width, patch->view.height);
             if (work > max_patch_bytes) {
                 return fail("texture %s: its patches pass the limit of %zu MiB", texture.name.text().c_str(),
                             max_patch_bytes >> 20);
@@ -134,7 +134,7 @@ result<solid_texture> compose_solid(const archive& wads, const texture_definitio
         return stack.error();
     }
     solid_texture solid;
-    solid.texels.reserve(static_cast<std::size_t>(stack->width() * texture.height));
+    solid.texels.reserve(area_of(stack->width(), texture.height));
     std::vector<std::size_t> ends;
     for (int x = 0; x < stack->width(); ++x) {
         const std::span<const layer> layers = stack->column(x);
