@@ -166,7 +166,9 @@ TEST_CASE_METHOD(fixture,
 }
 
 TEST_CASE("each draw sees the texels and the constants of its time") {
-    fixture game({.mapping = GENERATE(gl::mapping::coherent, gl::mapping::ordinary)});
+    const auto mapping = GENERATE(gl::mapping::coherent, gl::mapping::ordinary);
+    CAPTURE(mapping);
+    fixture game({.mapping = mapping});
     quad_stream<textured_vertex> quads(*game.device, 4096, D3DLOCK_NOOVERWRITE);
     quads.bind();
     auto image = make_dynamic_texture(*game.device, 3, 2);

@@ -26,7 +26,7 @@ capabilities capabilities::query() {
                               epoxy_has_gl_extension("GL_ARB_map_buffer_alignment") &&
                               limit(GL_MIN_MAP_BUFFER_ALIGNMENT) >= 64,
         .multi_bind = epoxy_has_gl_extension("GL_ARB_multi_bind"),
-        .draw_id = epoxy_has_gl_extension("GL_ARB_shader_draw_parameters"),
+        .draw_parameters = epoxy_has_gl_extension("GL_ARB_shader_draw_parameters"),
         .uniform_alignment = static_cast<std::uint32_t>(limit(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)),
         .max_texture_size = limit(GL_MAX_TEXTURE_SIZE),
     };

@@ -16,7 +16,7 @@ struct capabilities {
     /// ARB_multi_bind.
     bool multi_bind = false;
     /// ARB_shader_draw_parameters.
-    bool draw_id = false;
+    bool draw_parameters = false;
     /// What the offset of a uniform range must be a multiple of.
     std::uint32_t uniform_alignment = 0;
     int max_texture_size = 0;

@@ -65,7 +65,7 @@ public:
         eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     }
     [[nodiscard]] extent size() const override { return size_; }
-    void swap() override { glFlush(); }
+    void swap() override {}
 
 private:
     EGLDisplay display_;

@@ -25,13 +25,17 @@ struct geometry {
     friend bool operator==(const geometry&, const geometry&) = default;
 };
 
+/// The slot is minus the base vertex, so draws with different constants can share a multi-draw. gl_DrawID
+/// would be the plain way, but Mesa 22.3's threaded drivers start it anew wherever they split a multi-draw.
+inline constexpr GLint slot_in_base_vertex = -1;
+
 struct draw {
     geometry source;
     std::uint32_t index_offset = 0;
     GLsizei index_count = 0;
     GLint base_vertex = 0;
-    /// In the table of vertex constants.
-    std::uint16_t constant_slot = 0;
+    /// In the table of vertex constants, or `slot_in_base_vertex`.
+    GLint constant_slot = 0;
 };
 
 /// The vertex shader's table, which is the largest that every driver allows, and the pixel shader's one slot.

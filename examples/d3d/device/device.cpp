@@ -42,13 +42,13 @@ private:
     std::thread thread_;
 };
 
-/// Copies indices as 32-bit ones that need no base vertex.
+/// Copies indices as 32-bit ones, with `shift` added.
 template <class Index>
-void rebase(const std::byte* source, GLsizei count, GLint base_vertex, std::byte* destination) {
+void rebase(const std::byte* source, GLsizei count, std::int64_t shift, std::byte* destination) {
     for (; count != 0; --count, source += sizeof(Index), destination += sizeof(std::uint32_t)) {
         Index index = 0;
         std::memcpy(&index, source, sizeof(index));
-        const std::uint32_t rebased = index + static_cast<std::uint32_t>(base_vertex);
+        const std::uint32_t rebased = index + static_cast<std::uint32_t>(shift);
         std::memcpy(destination, &rebased, sizeof(rebased));
     }
 }
@@ -285,16 +285,18 @@ private:
     /// Moves a draw's indices next to those of the draw before it, so that the renderer can make one of both.
     void gather(command::draw& draw, const std::byte* indices) {
         const auto bytes = static_cast<std::uint64_t>(draw.index_count) * sizeof(std::uint32_t);
-        const std::uint64_t offset = gathered_indices_.append(bytes, [&](std::byte* place) {
-            (draw.source.wide_indices
-                 ? rebase<std::uint32_t>
-                 : rebase<std::uint16_t>)(indices, draw.index_count, draw.base_vertex, place);
-        });
+        GLint base_vertex = 0;
+        if (renderer_.driver().draw_parameters) {
+            base_vertex = -std::exchange(draw.constant_slot, command::slot_in_base_vertex);
+        }
+        const std::int64_t shift = std::int64_t{std::exchange(draw.base_vertex, base_vertex)} - base_vertex;
+        const auto copy = draw.source.wide_indices ? rebase<std::uint32_t> : rebase<std::uint16_t>;
+        const std::uint64_t offset = gathered_indices_.append(
+            bytes, [&](std::byte* place) { copy(indices, draw.index_count, shift, place); });
         const spanheap::region ring = gathered_indices_.whole();
         draw.source.indices = static_cast<GLuint>(ring.buffer);
         draw.source.wide_indices = true;
         draw.index_offset = static_cast<std::uint32_t>(ring.offset + offset);
-        draw.base_vertex = 0;
     }
 
     void send_constants() {

@@ -12,12 +12,12 @@ namespace {
 constexpr const char* vertex_shader = R"(
 #extension GL_ARB_shader_draw_parameters : enable
 #ifdef GL_ARB_shader_draw_parameters
-#define DRAW gl_DrawIDARB
+#define BASE_VERTEX gl_BaseVertexARB
 #else
-#define DRAW 0
+#define BASE_VERTEX 0
 #endif
 layout(std140) uniform vertex_constants { vec4 registers[1024]; };
-uniform ivec2 slots;
+uniform int constant_slot;
 uniform vec2 half_pixel;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 diffuse;
@@ -25,7 +25,7 @@ layout(location = 2) in vec2 texture_place;
 out vec4 shade;
 out vec2 place;
 void main() {
-    int slot = slots.x + DRAW * slots.y;
+    int slot = constant_slot >= 0 ? constant_slot : -BASE_VERTEX;
     vec4 transform = registers[2 * slot + 1];
     gl_Position = vec4(position.xy * transform.xy + transform.zw + half_pixel, position.z * 2.0 - 1.0, 1.0);
     shade = diffuse * registers[2 * slot];
@@ -71,15 +71,16 @@ void renderer::operator()(const command::draw& draw) {
     if (draw.source != bound_) {
         bind(draw.source);
     }
+    if (draw.constant_slot != constant_slot_) {
+        issue_draws();
+        constant_slot_ = draw.constant_slot;
+        glUniform1i(slot_location_, constant_slot_);
+    }
     if (continues_last_draw(draw)) {
         index_counts_.back() += draw.index_count;
     } else {
-        const std::size_t held = index_counts_.size();
-        if (held == 1 && driver_.draw_id && draw.constant_slot == slots_.first + 1) {
-            slots_.step = 1;
-        } else if (held == 0 || held == max_merged_draws || draw.constant_slot != slots_.at(held)) {
+        if (index_counts_.size() == max_merged_draws) {
             issue_draws();
-            slots_ = {draw.constant_slot, 0};
         }
         index_counts_.push_back(draw.index_count);
         index_offsets_.push_back(gl::as_pointer(draw.index_offset));
@@ -210,16 +211,12 @@ void renderer::signal(spanheap::ticket point) {
 bool renderer::continues_last_draw(const command::draw& draw) const {
     return !index_counts_.empty() && draw.index_offset == indices_end_ &&
            draw.base_vertex == base_vertices_.back() &&
-           draw.constant_slot == slots_.at(index_counts_.size() - 1) &&
            draw.index_count <= std::numeric_limits<GLsizei>::max() - index_counts_.back();
 }
 
 void renderer::issue_draws() {
     if (index_counts_.empty()) {
         return;
-    }
-    if (std::exchange(bound_slots_, slots_) != slots_) {
-        glUniform2i(slots_location_, slots_.first, slots_.step);
     }
     const auto count = static_cast<GLsizei>(index_counts_.size());
     const GLenum type = bound_.wide_indices ? GL_UNSIGNED_INT : GL_UNSIGNED_SHORT;
@@ -267,8 +264,8 @@ void renderer::forget_buffers() {
 void renderer::use_program() {
     const GLuint shaders = texture_ == 0 ? untextured_.name() : textured_.name();
     glUseProgram(shaders);
-    slots_location_ = glGetUniformLocation(shaders, "slots");
-    bound_slots_ = {.first = -1};
+    slot_location_ = glGetUniformLocation(shaders, "constant_slot");
+    glUniform1i(slot_location_, constant_slot_);
 }
 
 } // namespace d3d

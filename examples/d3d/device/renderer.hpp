@@ -72,21 +72,10 @@ private:
     GLuint copy_read_buffer_ = 0;
     GLuint texture_ = 0;
     command::set_blend blend_;
-
-    /// Draw `i` of a multi-draw has the constants in slot `first + i * step`.
-    struct slot_run {
-        GLint first = 0;
-        GLint step = 0;
-
-        [[nodiscard]] GLint at(std::size_t draw) const { return first + static_cast<GLint>(draw) * step; }
-        friend bool operator==(slot_run, slot_run) = default;
-    };
-
-    GLint slots_location_ = 0;
-    slot_run bound_slots_;
+    GLint constant_slot_ = 0;
+    GLint slot_location_ = 0;
 
     // The draws that are held back.
-    slot_run slots_;
     std::uint64_t indices_end_ = 0;
     std::vector<GLsizei> index_counts_;
     std::vector<const void*> index_offsets_;

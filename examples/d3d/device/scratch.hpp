@@ -75,17 +75,17 @@ public:
         }
         const bool moved = ring_.reserve(sizeof(values_));
         const auto write = [&](std::byte* place) { std::memcpy(place, values_.data(), sizeof(values_)); };
-        slot_ = static_cast<std::uint16_t>(ring_.append(sizeof(values_), write) / sizeof(values_));
+        slot_ = static_cast<GLint>(ring_.append(sizeof(values_), write) / sizeof(values_));
         return moved;
     }
 
     [[nodiscard]] spanheap::region table() { return ring_.whole(); }
-    [[nodiscard]] std::uint16_t slot() const { return slot_; }
+    [[nodiscard]] GLint slot() const { return slot_; }
 
 private:
     scratch_ring ring_;
     values values_;
-    std::uint16_t slot_ = 0;
+    GLint slot_ = 0;
     bool changed_ = true;
 };
 
