@@ -1,5 +1,5 @@
-// The workloads on a virtual block of the Vulkan Memory Allocator, compiled here so that its calls can
-// inline.
+// The workloads on a virtual block of the Vulkan Memory Allocator,
+// compiled here so that its calls can inline.
 #include "heap/harness.hpp"
 
 #include <array>

@@ -1,6 +1,6 @@
 // Eight threads allocate, swap, free, retire, reclaim and trim in one heap, and check the bytes that they
-// hold. The one argument is the number of operations. Built with ThreadSanitizer, it shows races on those
-// bytes too.
+// hold. The one argument is the number of operations.
+// Built with ThreadSanitizer, it shows races on those bytes too.
 #include <spanheap/heap/heap.hpp>
 
 #include <algorithm>

@@ -66,14 +66,13 @@ public:
     /// Gives back a slice that the GPU may use until `until` completes. Tickets may come in any order.
     void retire(slice_id id, ticket until) { retire_on(*lanes_.lease_any(), id, until, releaser()); }
 
-    /// Reports that every ticket up to `completed` is complete, and leaves the freeing to a later `reclaim`,
-    /// or
-    /// to an allocation that would otherwise grow the heap.
+    /// Reports that every ticket up to `completed` is complete, and leaves the freeing to a later
+    /// `reclaim`, or to an allocation that would otherwise grow the heap.
     void complete(ticket completed) { timeline_.advance(completed); }
 
     /// Reports that every ticket up to `completed` is complete, and frees the slices that waited for them.
-    /// Each cache may hold back its last few retired slices (under 128, and under 8 MiB), and frees those
-    /// itself.
+    /// Each cache may hold back its last few retired slices (under 128,
+    /// and under 8 MiB), and frees those itself.
     void reclaim(ticket completed) {
         complete(completed);
         sweep_idle_lanes(releaser());
@@ -90,8 +89,8 @@ public:
     [[nodiscard]] bool growth_wanted() const { return growth_.wanted(); }
 
     /// Makes the chunks that `growth_wanted()` asks for, if any. Call it where the backend is usable. If it
-    /// fails, the waiting caller's next attempt gets the same error in place of `growth_pending`. Takes a
-    /// lock.
+    /// fails, the waiting caller's next attempt gets the same error in place of `growth_pending`.
+    /// Takes a lock.
     result<void> grow() { return growth_.serve(); }
 
     /// Destroys empty chunks while `keep` bytes, or `low_water`, stay free, and returns the bytes released.
@@ -101,8 +100,8 @@ public:
         return growth_.trim(keep);
     }
 
-    /// Walks the metadata, so it is for reports and not for every frame. Exact if no other thread is in a
-    /// call.
+    /// Walks the metadata, so it is for reports and not for every frame.
+    /// Exact if no other thread is in a call.
     [[nodiscard]] heap_statistics statistics() const {
         return detail::census{pool_, lanes_, depot_}.statistics();
     }

@@ -31,9 +31,8 @@ public:
         return true;
     }
 
-    /// Takes a run of pages from the next class up, if that has some to spare. It wastes an eighth at most,
-    /// and
-    /// saves a visit to the pool now and another when that bin overflows.
+    /// Takes a run of pages from the next class up, if that has some to spare.
+    /// It wastes an eighth at most, and saves a visit to the pool now and another when that bin overflows.
     bool try_pop_larger(unsigned kind, block& out) noexcept {
         return kind >= slab_class_count && kind < class_count && count(kind + 1) > 2 &&
                try_pop(kind + 1, out);
@@ -80,8 +79,8 @@ public:
         }
     }
 
-    /// Empties the bins that seem unused since the last review, and makes room for those that could not
-    /// deepen.
+    /// Empties the bins that seem unused since the last review, and
+    /// makes room for those that could not deepen.
     SPANHEAP_NOINLINE void review(pool<Sync>& shared) {
         if (std::exchange(crowded_, false)) {
             make_shallower(shared);
@@ -111,8 +110,8 @@ public:
         return taken != 0;
     }
 
-    /// Disposes of a block that `try_push` refused. Slots go back many at a time, since they may share a
-    /// slab.
+    /// Disposes of a block that `try_push` refused.
+    /// Slots go back many at a time, since they may share a slab.
     void spill(block freed, bool more_will_follow, std::uint64_t ceiling, pool<Sync>& shared) {
         while (capacity_bytes_ > ceiling) {
             make_shallower(shared);

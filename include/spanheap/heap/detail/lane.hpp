@@ -15,8 +15,8 @@
 
 namespace spanheap::detail {
 
-/// A cache holds a lane for life; a call that has no cache borrows one. A lane that nobody holds has empty
-/// bins.
+/// A cache holds a lane for life; a call that has no cache borrows one.
+/// A lane that nobody holds has empty bins.
 template <class Sync>
 struct alignas(cache_line) lane {
     bins<Sync> cached;

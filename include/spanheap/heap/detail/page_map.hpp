@@ -58,8 +58,8 @@ public:
     page_map(std::size_t pages, summary& chunks, std::uint32_t chunk)
         : words_(pages / 64 + 1), hints_(words_.size(), chunks, chunk) {}
 
-    /// Takes pages for `wanted`, ending by byte `limit`: a recent hole that fits snugly, or else the first
-    /// fit.
+    /// Takes pages for `wanted`, ending by byte `limit`: a recent hole
+    /// that fits snugly, or else the first fit.
     std::optional<page_run> claim(const page_request& wanted, std::uint64_t limit) {
         page_run run;
         return claim_snug(wanted, limit, run) || claim_first(wanted, limit, run) ? std::optional{run}

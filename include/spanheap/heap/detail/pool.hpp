@@ -65,8 +65,8 @@ public:
                                                 : map_of(taken.chunk()).exact_run_size(taken);
     }
 
-    /// Takes one block or more for a request, and returns how many. Several are always of the request's
-    /// class.
+    /// Takes one block or more for a request, and returns how many.
+    /// Several are always of the request's class.
     std::size_t take(const request& wanted, std::span<block> out) {
         if (wanted.size > largest_shared_) {
             return take_dedicated(wanted.size, out[0]) ? 1 : 0;
@@ -138,8 +138,8 @@ public:
         }
     }
 
-    /// Vacates a place if its chunk is empty. Closing is an allocation of the whole chunk, and races like
-    /// one.
+    /// Vacates a place if its chunk is empty.
+    /// Closing is an allocation of the whole chunk, and races like one.
     bool close(std::uint32_t chunk) {
         entry& place = entries_[chunk];
         const bool closed = place.dedicated.load(std::memory_order_relaxed)
