@@ -35,6 +35,12 @@ std::string failure_of(const result<Value>& outcome) {
     return outcome ? "no failure" : outcome.error().message;
 }
 
+map level_of(const wad& pwad) {
+    result<map> level = loaded_wads{pwad}.level();
+    REQUIRE(failure_of(level) == "no failure");
+    return std::move(*level);
+}
+
 void check_mentions(const std::string& message, std::string_view part) {
     CAPTURE(message, part);
     CHECK(message.find(part) != std::string::npos);
@@ -218,14 +224,13 @@ TEST_CASE("Graphics are pinned for a frame, and the oldest go when the budget is
 }
 
 TEST_CASE("A map is loaded as stored") {
-    const loaded_wads loaded{two_rooms()};
-    const map level = *loaded.level();
+    const map level = level_of(two_rooms());
     CHECK(level.warnings.empty());
     CHECK(level.things[0].position == scene::point{32_fx, 64_fx});
     CHECK(level.rules[0].special == 9);
     CHECK(level.sectors[0].ceiling_flat == level.sky_flat);
     CHECK(level.sides[2].y_offset == -4_fx);
-    CHECK(level.sides[2].middle == loaded.texture_named("WALL"));
+    CHECK(level.sides[2].middle == loaded_wads{}.texture_named("WALL"));
     CHECK(level.segments[3].front == 1);
     CHECK(level.segments[3].back == 0);
     CHECK(level.segments[1].back == scene::no_sector);
@@ -236,7 +241,7 @@ TEST_CASE("A map is loaded as stored") {
 }
 
 TEST_CASE("XNOD nodes get the directions and offsets that they do not store") {
-    const map level = *loaded_wads{two_rooms_extended()}.level();
+    const map level = level_of(two_rooms_extended());
     REQUIRE(level.segments.size() == 7);
     CHECK(level.segments[3].from == scene::point{128_fx, 0_fx});
     CHECK(level.segments[3].offset == 128_fx);
@@ -250,7 +255,7 @@ TEST_CASE("Ordinary nodes that start at (20056, 17487) are not taken for XNOD") 
     poke(pwad["NODES"], 0, 20056);
     poke(pwad["NODES"], 2, 17487);
     REQUIRE(as_text(pwad["NODES"]).starts_with("XNOD"));
-    CHECK(loaded_wads{pwad}.level()->nodes[0].origin == scene::point{20056_fx, 17487_fx});
+    CHECK(level_of(pwad).nodes[0].origin == scene::point{20056_fx, 17487_fx});
 }
 
 TEST_CASE("Indices from 32768 on are not negative") {
@@ -259,7 +264,7 @@ TEST_CASE("Indices from 32768 on are not negative") {
     pwad["VERTEXES"].resize(std::size_t{40'000} * 4);
     append(pwad["VERTEXES"], last);
     poke(pwad["LINEDEFS"], 3 * 14 + 2, 40'000);
-    CHECK(loaded_wads{pwad}.level()->lines[3].to == scene::point{-256_fx, 0_fx});
+    CHECK(level_of(pwad).lines[3].to == scene::point{-256_fx, 0_fx});
 }
 
 TEST_CASE("What editors leave out or leave behind does not stop a map") {
@@ -268,7 +273,7 @@ TEST_CASE("What editors leave out or leave behind does not stop a map") {
     pwad["BLOCKMAP"].clear();
     append(pwad["SIDEDEFS"], record({0, 0, "NOSUCH", "nosuch", "-", -1}));
     poke(pwad["LINEDEFS"], 14 + 4, line_flag::two_sided);
-    const map level = *loaded_wads{pwad}.level();
+    const map level = level_of(pwad);
     CHECK(level.warnings == std::vector<std::string>{"patch.wad: MAP01: there is no texture NOSUCH"});
     CHECK(!level.rejects(0, 1));
     CHECK(level.segments[1].back == scene::no_sector);

@@ -122,7 +122,9 @@ public:
             segment.offset = distance_between(start, segment.from);
         }
         while (nodes.remaining() > 0) {
-            map_.nodes.emplace_back(read_partition(nodes)).children = {nodes.u32(), nodes.u32()};
+            for (std::uint32_t& child : map_.nodes.emplace_back(read_partition(nodes)).children) {
+                child = nodes.u32();
+            }
         }
         return check("NODES");
     }
