@@ -4,11 +4,14 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #define SPANHEAP_INLINE __forceinline
 #define SPANHEAP_NOINLINE __declspec(noinline)
+#define SPANHEAP_FLATTEN
 #else
 /// For the few functions whose call would cost more than their work.
 #define SPANHEAP_INLINE [[gnu::always_inline]] inline
 /// For slow paths, which would otherwise crowd their callers.
 #define SPANHEAP_NOINLINE [[gnu::noinline]]
+/// Inlines all that a function calls, lambdas included.
+#define SPANHEAP_FLATTEN [[gnu::flatten]]
 #endif
 
 #ifdef __GNUC__

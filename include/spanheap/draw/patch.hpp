@@ -36,6 +36,23 @@ private:
 
 namespace detail {
 
+/// With the patch's top left corner at that cell.
+template <surface Surface>
+void draw_unstretched(const Surface screen, const patch& picture, int left, int top, auto shade, auto write) {
+    for (int x = std::max(left, 0), right = std::min(left + picture.width, screen.cells_across()); x < right;
+         ++x) {
+        const auto cells = screen.column(x);
+        for (const post& run : picture.column(x - left)) {
+            const int start = top + run.top;
+            const int end = std::min(start + static_cast<int>(run.texels.size()), screen.height);
+            const std::uint8_t* const texels = run.texels.data();
+            for (int y = std::max(start, 0); y < end; ++y) {
+                cells.paint(y, shade(texels[y - start]), write);
+            }
+        }
+    }
+}
+
 /// Draws a post whose first texel is in grid row `row`, over the cells from `left` up to `right`.
 template <surface Surface>
 void draw_stretched_post(const Surface& screen, texel_column texels, int left, int right, int row,
@@ -43,16 +60,6 @@ void draw_stretched_post(const Surface& screen, texel_column texels, int left, i
     const int top = std::max(grid.cell_y(row), 0);
     const int bottom = std::min(grid.cell_y(row + static_cast<int>(texels.size())), screen.height);
     if (top >= bottom) {
-        return;
-    }
-    if (grid.height == grid.rows) {
-        const std::uint8_t* const first = texels.data() + (top - grid.cell_y(row));
-        for (int x = left; x < right; ++x) {
-            const auto cells = screen.column(x);
-            for (int y = top; y < bottom; ++y) {
-                cells.paint(y, shade(first[y - top]), write);
-            }
-        }
         return;
     }
     // Stepping by exact fractions keeps every patch on the same grid lines.
@@ -85,9 +92,14 @@ void draw_patch(const Surface& screen, const patch& picture, int x, int y, const
     SPANHEAP_ASSERT(grid.columns > 0 && grid.rows > 0, "the grid is empty");
     x -= picture.origin_x;
     y -= picture.origin_y;
+    const int across = screen.cells_across();
+    if (grid.width == grid.columns && grid.height == grid.rows) {
+        detail::draw_unstretched(screen, picture, grid.cell_x(x), grid.cell_y(y), shade, write);
+        return;
+    }
     for (int index = 0; index < picture.width; ++index) {
         const int left = std::max(grid.cell_x(x + index), 0);
-        const int right = std::min(grid.cell_x(x + index + 1), screen.cells_across());
+        const int right = std::min(grid.cell_x(x + index + 1), across);
         if (left < right) {
             for (const post& run : picture.column(index)) {
                 detail::draw_stretched_post(screen, run.texels, left, right, y + run.top, grid, shade, write);

@@ -38,7 +38,7 @@ struct patch {
 
     [[nodiscard]] constexpr std::span<const post> column(int x) const noexcept {
         const auto index = static_cast<std::size_t>(x);
-        return posts.subspan(column_starts[index], column_starts[index + 1] - column_starts[index]);
+        return {posts.data() + column_starts[index], posts.data() + column_starts[index + 1]};
     }
 };
 

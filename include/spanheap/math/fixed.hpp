@@ -48,6 +48,11 @@ public:
     }
 
     friend constexpr auto operator<=>(basic_fixed, basic_fixed) = default;
+    /// Through `<=>`, GCC would test for equality first.
+    friend constexpr bool operator<(basic_fixed a, basic_fixed b) noexcept { return a.raw_ < b.raw_; }
+    friend constexpr bool operator>(basic_fixed a, basic_fixed b) noexcept { return a.raw_ > b.raw_; }
+    friend constexpr bool operator<=(basic_fixed a, basic_fixed b) noexcept { return a.raw_ <= b.raw_; }
+    friend constexpr bool operator>=(basic_fixed a, basic_fixed b) noexcept { return a.raw_ >= b.raw_; }
 
     friend constexpr basic_fixed operator-(basic_fixed a) noexcept { return wrap(0U - a.bits()); }
     friend constexpr basic_fixed operator+(basic_fixed a, basic_fixed b) noexcept {
@@ -59,6 +64,16 @@ public:
 
     /// Rounds down.
     friend constexpr basic_fixed operator*(basic_fixed a, basic_fixed b) noexcept {
+#if defined(__GNUC__) && defined(__i386__)
+        // GCC would also shift, and often store, the half that is thrown away.
+        if (!std::is_constant_evaluated() && !__builtin_constant_p(a.raw_ | b.raw_)) {
+            __asm__("imull %1\n\tshrd %2, %%edx, %0"
+                    : "+a"(a.raw_)
+                    : "rm"(b.raw_), "n"(FractionBits)
+                    : "edx", "cc");
+            return a;
+        }
+#endif
         return wrap((std::int64_t{a.raw_} * b.raw_) >> FractionBits);
     }
     friend constexpr basic_fixed operator*(basic_fixed a, std::int32_t n) noexcept {

@@ -6,7 +6,10 @@
 #include <spanheap/math/fixed.hpp>
 #include <spanheap/math/trig_tables.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <utility>
 
 namespace spanheap {
 
@@ -28,30 +31,49 @@ template <class Entry = std::int32_t>
     return fixed::from_raw(tangent_table<Entry>[(a + 90_deg).fine() % (angle::fine_steps / 2)]);
 }
 
+namespace detail {
+
+/// Turns an angle of the first octant into one of another.
+struct unfolding {
+    std::uint32_t mirror;
+    std::uint32_t offset;
+};
+
+/// By 4 for left, 2 for below and 1 for steep. Doom's mirrors lie one unit short of the true axes, except in
+/// the last octant.
+inline constexpr std::array<unfolding, 8> octants{{{0, 0},
+                                                   {~0U, 0x4000'0000},
+                                                   {~0U, 1},
+                                                   {0, 0xc000'0000},
+                                                   {~0U, 0x8000'0000},
+                                                   {0, 0x4000'0000},
+                                                   {0, 0x8000'0000},
+                                                   {~0U, 0xc000'0000}}};
+
+} // namespace detail
+
 /// The direction of (x, y), bit for bit as Doom finds it; 0 for the origin. It is good to a fine step or two
 /// while the longer coordinate is from 8 to 32767 and the shorter is under 8192.
 template <class Entry = std::uint32_t>
-[[nodiscard]] constexpr angle direction_of(fixed x, fixed y) noexcept {
-    if (x == fixed{} && y == fixed{}) {
-        return {};
-    }
-    // Each is all ones or zero. Octants come in no order that a branch predictor could learn.
+[[nodiscard]] SPANHEAP_INLINE constexpr angle direction_of(fixed x, fixed y) noexcept {
+    // Each is all ones or zero. Signs come in no order that a branch predictor could learn.
     const std::uint32_t left = (x >> 31).bits();
     const std::uint32_t below = (y >> 31).bits();
-    const std::uint32_t across = (x.bits() ^ left) - left;
-    const std::uint32_t up = (y.bits() ^ below) - below;
-    const std::uint32_t steep = fixed::wrap(across) <= fixed::wrap(up) ? UINT32_MAX : 0;
-    const std::uint32_t rise = up ^ ((across ^ up) & steep);
-    const std::uint32_t run = across ^ up ^ rise;
-    const std::uint32_t slope = run < 512 ? 2048 : (rise << 3) / (run >> 8);
-
-    // Unfold the first octant by three mirrors. Doom's mirrors lie one unit short of the true axes, except
-    // in the last octant.
-    std::uint32_t turn = arctangent_table<Entry>[slope < 2048 ? slope : 2048];
-    turn = (turn ^ steep) + (steep & (90_deg).raw());
-    turn = (turn ^ left) + (left & (180_deg).raw());
-    turn = (turn ^ below) - (below & ~(left | steep));
-    return angle::from_raw(turn);
+    std::uint32_t run = (x.bits() ^ left) - left;
+    std::uint32_t rise = (y.bits() ^ below) - below;
+    std::uint32_t octant = (left & 4) | (below & 2);
+    if (fixed::wrap(run) <= fixed::wrap(rise)) {
+        std::swap(run, rise);
+        ++octant;
+    }
+    std::uint32_t slope = 2048;
+    if (run >= 512) [[likely]] {
+        slope = std::min((rise << 3) / (run >> 8), slope);
+    } else if ((rise | run) == 0) {
+        return {};
+    }
+    const auto [mirror, offset] = detail::octants[octant];
+    return angle::from_raw((arctangent_table<Entry>[slope] ^ mirror) + offset);
 }
 
 } // namespace spanheap

@@ -109,7 +109,7 @@ struct basic_surface {
         if (strokes.empty() || width % PixelWidth != 0) {
             return false;
         }
-        if (kernels == loops::unrolled && pitch == usual_pitch && height <= detail::longest_unrolled_column) {
+        if (kernels == loops::unrolled && pitch == usual_pitch && height <= UINT16_MAX) {
             detail::columns_by_plane<usual_pitch>(*this, strokes);
         } else {
             detail::columns_by_plane<detail::any_stride>(*this, strokes);
@@ -124,7 +124,7 @@ struct basic_surface {
             return false;
         }
         for (int group = 0; group < groups; ++group) {
-            if (kernels == loops::unrolled) {
+            if (kernels == loops::unrolled && width <= UINT16_MAX) {
                 detail::spans_in_group<cell_stride>(*this, group, strokes);
             } else {
                 detail::spans_in_group<detail::any_stride>(*this, group, strokes);

@@ -36,7 +36,8 @@ public:
                 doom_divide(fixed::from_int(width / 2), abs(fixed::from_int(y - middle_y_) + 0.5_fx)));
         }
         for (int index = 0; std::uint8_t& shades : brightening_) {
-            shades = static_cast<std::uint8_t>(index++ * doom_frame.width / width / 2);
+            shades =
+                static_cast<std::uint8_t>(std::min(index++ * doom_frame.width / width / 2, most_brightening));
         }
     }
 
@@ -46,7 +47,7 @@ public:
         flat_dv_ = -doom_divide(sine(eye.facing - 90_deg), middle_x_);
     }
 
-    [[nodiscard]] angle bearing_of(point p) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE angle bearing_of(point p) const noexcept {
         return direction_of(p.x - eye_.position.x, p.y - eye_.position.y);
     }
 
@@ -59,7 +60,7 @@ public:
         angle start_bearing;
     };
 
-    [[nodiscard]] sighting sight(point from, point to) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE sighting sight(point from, point to) const noexcept {
         const angle start = bearing_of(from);
         const angle sweep = start - bearing_of(to);
         if (sweep >= 180_deg) {
@@ -100,25 +101,25 @@ public:
         angle facing_from_normal;
     };
 
-    [[nodiscard]] wall project(const segment& line, const sighting& seen, column_range columns,
-                               fixed texture_offset) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE wall project(const segment& line, const sighting& seen,
+                                               column_range columns, fixed texture_offset) const noexcept {
         const angle normal = line.direction + 90_deg;
         const angle to_start = normal - seen.start_bearing;
-        const angle slant = std::min({to_start, -to_start, 90_deg});
+        const angle slant =
+            angle::from_raw(std::min((to_start < 180_deg ? to_start : -to_start).raw(), (90_deg).raw()));
         const fixed range = distance_to(line.from);
         const fixed along = range * sine(slant);
 
-        wall face{.scales{},
-                  .last_scale{},
-                  .distance = range * sine(90_deg - slant),
-                  .u_at_foot = texture_offset + (to_start < 180_deg ? -along : along),
-                  .facing_from_normal = eye_.facing - normal};
-        face.scales.value = face.last_scale = scale_at(face, columns.left);
-        if (columns.size() > 1) {
-            face.last_scale = scale_at(face, columns.right - 1);
-            face.scales.step = (face.last_scale - face.scales.value) / (columns.size() - 1);
-        }
-        return face;
+        const fixed distance = range * sine(90_deg - slant);
+        const angle facing_from_normal = eye_.facing - normal;
+        const scale first = scale_at(distance, facing_from_normal, columns.left);
+        const int steps = columns.size() - 1;
+        const scale last = steps > 0 ? scale_at(distance, facing_from_normal, columns.right - 1) : first;
+        return {{first, steps > 0 ? (last - first) / steps : scale{}},
+                last,
+                distance,
+                texture_offset + (to_start < 180_deg ? -along : along),
+                facing_from_normal};
     }
 
     [[nodiscard]] edge edge_at(const wall& face, fixed height) const noexcept {
@@ -141,10 +142,13 @@ public:
         return brightening_[std::min<std::uint32_t>(size.bits() >> 12, scale_steps - 1)];
     }
 
-    [[nodiscard]] fine_column textured(int x, row_range rows, fixed eye_row, step texels_per_pixel,
-                                       std::size_t texture_height) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE fine_column textured(int x, row_range rows, fixed eye_row,
+                                                       step texels_per_pixel,
+                                                       std::size_t texture_height) const noexcept {
         const fixed v = eye_row + texels_per_pixel * (rows.top - middle_y_);
-        return {x, rows.top, rows.bottom, within_reach(std::int64_t{v.raw()} << 4, texture_height),
+        const bool fits = v.bits() + (1U << 27) < 1U << 28;
+        return {x, rows.top, rows.bottom,
+                fits ? v.with_bits<20>() : within_reach(std::int64_t{v.raw()} << 4, texture_height),
                 texels_per_pixel.with_bits<20>()};
     }
 
@@ -164,7 +168,7 @@ public:
         return depth(drop, y).bits() >> 16;
     }
 
-    [[nodiscard]] fine_span span_of(plane drop, int y, column_range columns) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE fine_span span_of(plane drop, int y, column_range columns) const noexcept {
         const fixed ahead = depth(drop, y);
         const fixed range = ahead * ray(columns.left).secant;
         const angle bearing = eye_.facing + ray(columns.left).offset;
@@ -198,8 +202,8 @@ public:
         return abs(right) > ahead << 2 ? std::nullopt : std::optional{view_point{right, ahead}};
     }
 
-    [[nodiscard]] placement place(view_point where, fixed eye_row, const patch& picture,
-                                  bool mirrored) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE placement place(view_point where, fixed eye_row, const patch& picture,
+                                                  bool mirrored) const noexcept {
         const fixed cells_per_texel = doom_divide(middle_x_, where.ahead);
         return place(where.right, eye_row, picture, mirrored, cells_per_texel,
                      doom_divide(1_fx, cells_per_texel));
@@ -246,23 +250,25 @@ private:
     [[nodiscard]] fixed distance_to(point p) const noexcept {
         const fixed dx = abs(p.x - eye_.position.x);
         const fixed dy = abs(p.y - eye_.position.y);
-        const auto [shorter, longer] = std::minmax(dx, dy);
+        const fixed shorter = dy < dx ? dy : dx;
+        const fixed longer = dy < dx ? dx : dy;
         const std::uint32_t slope = longer == 0_fx ? 0 : doom_divide(shorter, longer).bits() >> 5;
         return doom_divide(longer, cosine(angle::from_raw(arctangent_table<>[std::min(slope, 2048U)])));
     }
 
-    [[nodiscard]] scale scale_at(const wall& face, int x) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE scale scale_at(fixed distance, angle facing_from_normal,
+                                                 int x) const noexcept {
 
-        const fixed dividend = middle_x_ * sine(90_deg + face.facing_from_normal + ray(x).offset)
-                               << detail_shift_;
-        const fixed divisor = face.distance * sine(90_deg + ray(x).offset);
+        const fixed dividend = middle_x_ * sine(90_deg + facing_from_normal + ray(x).offset) << detail_shift_;
+        const fixed divisor = distance * sine(90_deg + ray(x).offset);
         return divisor > dividend >> 16
                    ? std::clamp(doom_divide(dividend, divisor), fixed::from_raw(256), largest_scale)
                    : largest_scale;
     }
 
-    [[nodiscard]] placement place(fixed right, fixed eye_row, const patch& picture, bool mirrored,
-                                  fixed cells_per_texel, fixed texels_per_cell) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE placement place(fixed right, fixed eye_row, const patch& picture,
+                                                  bool mirrored, fixed cells_per_texel,
+                                                  fixed texels_per_cell) const noexcept {
         const fixed left_edge = right - fixed::from_int(picture.origin_x);
         const fixed width = fixed::from_int(picture.width);
         const column_range whole{(middle_x_ + left_edge * cells_per_texel).floor(),

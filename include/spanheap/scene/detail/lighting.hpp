@@ -26,14 +26,30 @@ inline constexpr auto brightening_by_band = [] {
     return brightening_by_band[std::min<std::size_t>(distance / 16, brightening_by_band.size() - 1)];
 }
 
+inline constexpr int most_brightening = brightening_by_band.front();
+/// A sector has one of 16 levels of light, which are four shades apart.
+inline constexpr int brightest_level = 15;
+
+/// The shade that is left after some steps of brightening, from the darkest level on.
+inline constexpr auto shade_numbers = [] {
+    std::array<std::uint8_t, 4 * brightest_level + most_brightening + 1> numbers{};
+    for (int shade = 4 * brightest_level; std::uint8_t& entry : numbers) {
+        entry = static_cast<std::uint8_t>(std::clamp<int>(shade--, 0, light_levels::extent - 1));
+    }
+    return numbers;
+}();
+
 /// The shades of one surface.
 struct light_falloff {
-    const colormap* brightest = nullptr;
-    int far_shade = 0;
-    int last_shade = 0;
+    const colormap* brightest;
+    const std::uint8_t* numbers;
 
+    constexpr light_falloff(const colormap* shades, int level) noexcept
+        : brightest(shades), numbers(shade_numbers.data() + 4 * level) {}
+
+    /// By 0 up to `most_brightening`.
     [[nodiscard]] constexpr lit brightened_by(int shades) const noexcept {
-        return lit{brightest[std::max(std::min(far_shade - shades, last_shade), 0)]};
+        return lit{brightest[numbers[shades]]};
     }
 };
 
@@ -47,8 +63,7 @@ public:
         if (fixed_shade_ != nullptr) {
             return full_bright();
         }
-        const int level = std::clamp((sector_light >> 4) + extra_ + contrast, 0, 15);
-        return {shades_.data(), 4 * (15 - level), static_cast<int>(light_levels::extent) - 1};
+        return {shades_.data(), std::clamp((sector_light >> 4) + extra_ + contrast, 0, brightest_level)};
     }
 
     /// Walls along the x axis are a level darker and those along the y axis brighter, which shows corners.
@@ -57,7 +72,7 @@ public:
     }
 
     [[nodiscard]] light_falloff full_bright() const noexcept {
-        return {fixed_shade_ != nullptr ? fixed_shade_ : shades_.data(), 0, 0};
+        return {fixed_shade_ != nullptr ? fixed_shade_ : shades_.data(), brightest_level};
     }
     [[nodiscard]] lit sky() const noexcept { return lit{shades_[0]}; }
     [[nodiscard]] const colormap& fuzz() const noexcept { return shades_[6]; }

@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstddef>
 #include <limits>
+#include <span>
 
 namespace spanheap::scene::detail {
 
@@ -27,19 +28,23 @@ public:
         if (count_ % group_size == 0) {
             groups_.add();
         }
-        group& newest = groups_[count_ / group_size];
-        for (std::size_t zone = zone_of(columns.left); zone <= zone_of(columns.right - 1); ++zone) {
-            newest[zone] |= word{1} << (group_size - 1 - count_ % group_size);
+        const word bit = word{1} << (group_size - 1 - count_ % group_size);
+        word* const newest = groups_[count_ / group_size].data();
+        for (word& zone :
+             std::span{newest + zone_of(columns.left), newest + zone_of(columns.right - 1) + 1}) {
+            zone |= bit;
         }
         ++count_;
     }
 
     /// Calls `visit(number)` for every wall that shares a column with the range, and a few that do not, from
     /// the last one added to the first.
-    void for_each_near(column_range columns, auto visit) const {
+    SPANHEAP_INLINE void for_each_near(column_range columns, auto visit) const {
+        const std::size_t first = zone_of(columns.left);
+        const std::size_t last = zone_of(columns.right - 1);
         for (std::size_t index = groups_.size(); index-- > 0;) {
             word walls = 0;
-            for (std::size_t zone = zone_of(columns.left); zone <= zone_of(columns.right - 1); ++zone) {
+            for (std::size_t zone = first; zone <= last; ++zone) {
                 walls |= groups_[index][zone];
             }
             for (; walls != 0; walls &= walls - 1) {

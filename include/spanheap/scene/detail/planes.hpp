@@ -45,40 +45,18 @@ public:
     }
 
     /// `wanted` if none of these columns of it is marked, or else a new plane like it.
-    [[nodiscard]] id with_room(id wanted, column_range columns) {
-        if ((planes_[wanted].columns & columns).empty()) {
-            return wanted;
-        }
-        for (std::uint32_t index = planes_[wanted].last_piece; index != none;
-             index = pieces_[index].previous) {
-            const column_range shared = pieces_[index].columns & columns;
-            for (int x = shared.left; x < shared.right; ++x) {
-                if (!at(pieces_[index].rows, x)->empty()) {
-                    return add(planes_[wanted].appearance, none);
-                }
-            }
-        }
-        return wanted;
+    [[nodiscard]] SPANHEAP_INLINE id with_room(id wanted, column_range columns) {
+        const bool clashes = !(planes_[wanted].columns & columns).empty() && has_marks(wanted, columns);
+        return clashes ? add(planes_[wanted].appearance, none) : wanted;
     }
 
-    /// Adds to a plane the rows that `fill(first)` sets for each of these columns.
-    void mark(id owner, column_range columns, auto fill) {
+    /// Adds to a plane the rows that `fill(first)` sets for these columns, from the one that it returns on.
+    SPANHEAP_INLINE void mark(id owner, column_range columns, auto fill) {
         const marks rows = marks_.claim(columns);
-        fill(at(rows, columns.left));
-        while (!columns.empty() && at(rows, columns.left)->empty()) {
-            ++columns.left;
+        columns.left = fill(at(rows, columns.left));
+        if (!columns.empty()) {
+            attach(owner, columns, rows);
         }
-        if (columns.empty()) {
-            return;
-        }
-        while (at(rows, columns.right - 1)->empty()) {
-            --columns.right;
-        }
-        plane& region = planes_[owner];
-        pieces_.add(columns, rows, region.last_piece);
-        region.last_piece = static_cast<std::uint32_t>(pieces_.size() - 1);
-        region.columns = {std::min(region.columns.left, columns.left),
-                          std::max(region.columns.right, columns.right)};
     }
 
     template <class Projection, class Provider>
@@ -93,8 +71,9 @@ public:
         std::sort(by_flat_.begin(), by_flat_.end());
         for (const std::uint64_t key : by_flat_) {
             const plane& region = planes_[static_cast<id>(key)];
-            trace_outline(region);
-            if (region.appearance.flat == now.map.sky_flat) {
+            const bool is_sky = region.appearance.flat == now.map.sky_flat;
+            trace_outline(region, is_sky);
+            if (is_sky) {
                 emit_sky(now, region.columns);
             } else {
                 find_runs(region.columns);
@@ -120,6 +99,7 @@ private:
     struct plane {
         look appearance;
         id next_in_bucket;
+        std::uint32_t first_piece = none;
         std::uint32_t last_piece = none;
         column_range columns{largest_frame.width, 0};
     };
@@ -133,7 +113,7 @@ private:
     struct piece {
         column_range columns;
         marks rows;
-        std::uint32_t previous;
+        std::uint32_t next;
     };
 
     [[nodiscard]] stored_rows* at(marks rows, int x) noexcept { return marks_.at(rows, x); }
@@ -143,22 +123,51 @@ private:
         return static_cast<id>(planes_.size() - 1);
     }
 
-    /// Gathers a plane's marks, with an empty column after them. A sky floor replaces a sky ceiling.
-    void trace_outline(const plane& region) noexcept {
-        stored_rows* const outline = outline_.data();
-        if (const piece& only = pieces_[region.last_piece]; only.previous == none) {
-            *std::copy_n(at(only.rows, only.columns.left), only.columns.size(),
-                         outline + only.columns.left) = {};
+    [[nodiscard]] bool has_marks(id owner, column_range columns) noexcept {
+        for (std::uint32_t index = planes_[owner].first_piece; index != none; index = pieces_[index].next) {
+            const column_range shared = pieces_[index].columns & columns;
+            for (int x = shared.left; x < shared.right; ++x) {
+                if (!at(pieces_[index].rows, x)->empty()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    void attach(id owner, column_range columns, marks rows) {
+        while (!columns.empty() && at(rows, columns.left)->empty()) {
+            ++columns.left;
+        }
+        if (columns.empty()) {
             return;
         }
-        std::fill(outline + region.columns.left, outline + region.columns.right + 1, stored_rows{});
-        for (std::uint32_t index = region.last_piece; index != none; index = pieces_[index].previous) {
-            const auto [left, right] = pieces_[index].columns;
-            const stored_rows* mark = at(pieces_[index].rows, left);
-            for (int x = left; x < right; ++x, ++mark) {
-                if (outline[x].empty() && !mark->empty()) {
-                    outline[x] = *mark;
-                }
+        while (at(rows, columns.right - 1)->empty()) {
+            --columns.right;
+        }
+        plane& region = planes_[owner];
+        const auto added = static_cast<std::uint32_t>(pieces_.size());
+        (region.first_piece == none ? region.first_piece : pieces_[region.last_piece].next) = added;
+        region.last_piece = added;
+        pieces_.add(columns, rows, none);
+        region.columns = {std::min(region.columns.left, columns.left),
+                          std::max(region.columns.right, columns.right)};
+    }
+
+    /// Gathers a plane's marks, with an empty column after them. A piece covers only empty marks of the
+    /// earlier ones, unless it is a sky floor under a sky ceiling.
+    void trace_outline(const plane& region, bool is_sky) noexcept {
+        stored_rows* const outline = outline_.data();
+        make_empty(outline + region.columns.left, region.columns.size() + 1);
+        for (std::uint32_t index = region.first_piece; index != none; index = pieces_[index].next) {
+            const column_range columns = pieces_[index].columns;
+            const stored_rows* const first = at(pieces_[index].rows, columns.left);
+            if (is_sky) {
+                std::transform(
+                    first, first + columns.size(), outline + columns.left, outline + columns.left,
+                    [](stored_rows mark, stored_rows earlier) { return mark.empty() ? earlier : mark; });
+            } else {
+                std::copy_n(first, columns.size(), outline + columns.left);
             }
         }
     }
@@ -182,51 +191,64 @@ private:
         }
     }
 
-    SPANHEAP_INLINE static void for_rows_only_in(row_range rows, row_range other, auto visit) {
-        other.bottom = std::max(other.top, other.bottom);
-        for (int y = rows.top; y < std::min(rows.bottom, other.top); ++y) {
-            visit(y);
-        }
-        for (int y = std::max(rows.top, other.bottom); y < rows.bottom; ++y) {
-            visit(y);
-        }
-    }
-
     /// From one column to the next, a row that leaves the outline ends a span, and one that joins it starts
     /// one.
-    void find_runs(column_range columns) {
+    SPANHEAP_NOINLINE void find_runs(column_range columns) {
         runs_.clear();
         int* const starts = span_starts_.data();
-
+        const stored_rows* const outline = outline_.data();
         stored_rows before;
+        row_range open;
         for (int x = columns.left; x <= columns.right; ++x) {
-            const stored_rows here = outline_[static_cast<std::size_t>(x)];
-            if (here == before) {
+            if (outline[x] == before) {
                 continue;
             }
-            for_rows_only_in(before, here, [&](int y) { runs_.add(y, column_range{starts[y], x}); });
-            for_rows_only_in(here, before, [&](int y) { starts[y] = x; });
-            before = here;
+            const row_range here = before = outline[x];
+            if (here.empty() || here.top >= open.bottom || here.bottom <= open.top) [[unlikely]] {
+                for (int y = open.top; y < open.bottom; ++y) {
+                    runs_.add(y, column_range{starts[y], x});
+                }
+                open = {here.top, here.top};
+                if (here.empty()) {
+                    continue;
+                }
+            }
+            for (; open.top < here.top; ++open.top) {
+                runs_.add(open.top, column_range{starts[open.top], x});
+            }
+            while (open.bottom > here.bottom) {
+                --open.bottom;
+                runs_.add(open.bottom, column_range{starts[open.bottom], x});
+            }
+            while (open.top > here.top) {
+                starts[--open.top] = x;
+            }
+            while (open.bottom < here.bottom) {
+                starts[open.bottom++] = x;
+            }
         }
     }
 
     template <class Projection, class Provider>
-    void emit_spans(frame<Projection, Provider>& now, const look& appearance) {
+    SPANHEAP_NOINLINE void emit_spans(frame<Projection, Provider>& now, const look& appearance) {
         using sampler = typename Projection::flat_sampler;
         const sampler sample{exact_flat{now.texels.flat(appearance.flat)}};
         const light_falloff light = now.light.in_sector(appearance.light);
         const typename Projection::plane flat = now.projection.plane_at(appearance.height);
-        const bool untextured = now.list.style.flat_planes;
-        constexpr auto middle = basic_fixed<26>::from_int(flat_side / 2 - 1);
 
         batch<flat_stroke<sampler>>& spans = now.list.template spans<sampler>();
-        flat_stroke<sampler>* next = spans.room_for(runs_.size());
-        for (const auto [y, columns] : runs_) {
-            const fine_span shape = untextured
-                                        ? fine_span{y, columns.left, columns.right, middle, middle, {}, {}}
-                                        : now.projection.span_of(flat, y, columns);
-            ::new (next++) flat_stroke<sampler>{
-                shape, sample, light.brightened_by(plane_brightening(now.projection.depth_of_row(flat, y)))};
+        flat_stroke<sampler>* const first = spans.room_for(runs_.size());
+        flat_stroke<sampler>* next = first;
+        const Projection& projection = now.projection;
+        for (const auto& [y, columns] : runs_) {
+            const lit shade = light.brightened_by(plane_brightening(projection.depth_of_row(flat, y)));
+            ::new (next++) flat_stroke<sampler>{projection.span_of(flat, y, columns), sample, shade};
+        }
+        if (now.list.style.flat_planes) {
+            constexpr auto middle = basic_fixed<26>::from_int(flat_side / 2 - 1);
+            for (auto& [shape, same_sample, shade] : std::span{first, next}) {
+                shape = {shape.y, shape.left, shape.right, middle, middle, {}, {}};
+            }
         }
         spans.end_at(next);
     }

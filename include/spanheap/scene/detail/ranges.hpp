@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace spanheap::scene::detail {
@@ -32,7 +34,7 @@ struct row_range {
 };
 
 /// A row range inside the view, small enough to keep one for each column of each wall.
-struct stored_rows {
+struct alignas(std::uint32_t) stored_rows {
     std::int16_t top = 0;
     std::int16_t bottom = 0;
 
@@ -43,8 +45,14 @@ struct stored_rows {
 
     [[nodiscard]] constexpr bool empty() const noexcept { return top >= bottom; }
 
-    friend constexpr bool operator==(stored_rows, stored_rows) = default;
+    friend constexpr bool operator==(stored_rows a, stored_rows b) noexcept {
+        return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
+    }
 };
+
+inline void make_empty(stored_rows* first, int count) noexcept {
+    std::memset(static_cast<void*>(first), 0, static_cast<std::size_t>(count) * sizeof(stored_rows));
+}
 
 /// Runs of values, one for each column of a range. Memory is kept from frame to frame, and never cleared.
 template <class Value>

@@ -55,11 +55,14 @@ public:
             clip(now, walls, thing);
             emit_picture(now, thing.place, thing.picture, thing.finish, fuzz_phase);
         }
-        walls.for_each_occluder({0, now.list.size.width}, [&](const occluder& wall, column_range columns) {
-            if (wall.masked) {
-                emit_masked(now, walls, wall, columns);
-            }
-        });
+        if (walls.has_masked()) {
+            walls.for_each_occluder({0, now.list.size.width},
+                                    [&](const occluder& wall, column_range columns) {
+                                        if (wall.is_masked()) {
+                                            emit_masked(now, walls, wall, columns);
+                                        }
+                                    });
+        }
         for (const overlay& next : overlays) {
             emit_overlay(now, next, fuzz_phase);
         }
@@ -89,38 +92,41 @@ private:
         std::fill_n(windows_.begin() + columns.left, columns.size(), row_range{0, height_});
     }
 
-    [[nodiscard]] static bool is_behind(const occluder& wall, const placed_sprite& thing) noexcept {
-        const auto [farthest, nearest] = std::minmax(wall.face.scales.value, wall.face.last_scale);
-        return nearest < thing.place.scale ||
-               (farthest < thing.place.scale &&
+    [[nodiscard]] SPANHEAP_INLINE static bool is_behind(const occluder& wall,
+                                                        const placed_sprite& thing) noexcept {
+        return wall.nearest < thing.place.scale ||
+               (wall.farthest < thing.place.scale &&
                 !is_left_of(wall.line->from, wall.line->to - wall.line->from, thing.position));
     }
 
     /// Narrows the sprite's windows by the walls in front of it, and draws the masked walls behind it.
     template <class Provider>
-    void clip(frame<Projection, Provider>& now, wall_set<Projection>& walls, const placed_sprite& thing) {
+    SPANHEAP_NOINLINE SPANHEAP_FLATTEN void clip(frame<Projection, Provider>& now,
+                                                 wall_set<Projection>& walls, const placed_sprite& thing) {
         open_windows(thing.place.columns);
         walls.for_each_occluder(thing.place.columns, [&](const occluder& wall, column_range shared) {
             if (is_behind(wall, thing)) {
-                if (wall.masked) {
+                if (wall.is_masked()) {
                     emit_masked(now, walls, wall, shared);
                 }
                 return;
             }
             stored_rows* const windows = windows_.data() + shared.left;
             if (wall.outline.opaque) {
-                std::fill_n(windows, shared.size(), stored_rows{});
+                make_empty(windows, shared.size());
                 return;
             }
-            const bool cut_above = thing.top > wall.outline.cuts_above;
-            const bool cut_below = thing.bottom < wall.outline.cuts_below;
-            if (!cut_above && !cut_below) {
-                return;
+            if (thing.top > wall.outline.cuts_above) {
+                const stored_rows* opening = walls.windows_of(wall, shared.left);
+                for (stored_rows& window : std::span{windows, windows + shared.size()}) {
+                    window.top = std::max(window.top, opening++->top);
+                }
             }
-            const stored_rows* const opening = walls.windows_of(wall, shared.left);
-            for (int i = 0; i < shared.size(); ++i) {
-                windows[i] = windows[i] & row_range{cut_above ? opening[i].top : 0,
-                                                    cut_below ? opening[i].bottom : height_};
+            if (thing.bottom < wall.outline.cuts_below) {
+                const stored_rows* opening = walls.windows_of(wall, shared.left);
+                for (stored_rows& window : std::span{windows, windows + shared.size()}) {
+                    window.bottom = std::min(window.bottom, opening++->bottom);
+                }
             }
         });
     }
@@ -138,19 +144,26 @@ private:
         }
     }
 
-    template <class Provider>
-    void emit_picture(frame<Projection, Provider>& now, const placement& place, const patch& picture,
-                      const paint& finish, int& fuzz_phase) {
-        const auto for_columns = [&](auto add) {
-            auto u = place.u;
-            for (int x = place.columns.left; x < place.columns.right; ++x, u.advance()) {
-                if (const row_range window = windows_[static_cast<std::size_t>(x)]; !window.empty()) {
-                    const int index = std::clamp(static_cast<int>(u.value >> 32), 0, picture.width - 1);
-                    for_visible_posts(now.projection, picture.column(index), x, window, place.eye_row,
-                                      place.scale, place.step, add);
+    SPANHEAP_NOINLINE void for_picture_posts(const Projection& projection, const placement& place,
+                                             const patch& picture, auto add) const {
+        const stored_rows* const windows = windows_.data();
+        auto u = place.u;
+        for (int x = place.columns.left; x < place.columns.right; ++x, u.advance()) {
+            if (const stored_rows window = windows[x]; !window.empty()) {
+                auto index = static_cast<int>(u.value >> 32);
+                if (static_cast<unsigned>(index) >= static_cast<unsigned>(picture.width)) [[unlikely]] {
+                    index = index < 0 ? 0 : picture.width - 1;
                 }
+                for_visible_posts(projection, picture.column(index), x, window, place.eye_row, place.scale,
+                                  place.step, add);
             }
-        };
+        }
+    }
+
+    template <class Provider>
+    SPANHEAP_INLINE void emit_picture(frame<Projection, Provider>& now, const placement& place,
+                                      const patch& picture, const paint& finish, int& fuzz_phase) {
+        const auto for_columns = [&](auto add) { for_picture_posts(now.projection, place, picture, add); };
         draw_list& list = now.list;
         if (finish.fuzz && list.style.fuzz != fuzz_style::classic) {
             for_columns(
@@ -170,16 +183,18 @@ private:
             });
             list.end_layer();
         } else {
-            for_columns(
-                [&](const fine_column& run, clamped sample) { list.posts.add(run, sample, finish.shade); });
+            for_columns([&list, shade = finish.shade](const fine_column& run, clamped sample) {
+                list.posts.add(run, sample, shade);
+            });
         }
     }
 
     /// Draws those of the wall's columns that no farther sprite has already called for.
     template <class Provider>
-    void emit_masked(frame<Projection, Provider>& now, wall_set<Projection>& walls, const occluder& wall,
-                     column_range columns) {
+    SPANHEAP_NOINLINE void emit_masked(frame<Projection, Provider>& now, wall_set<Projection>& walls,
+                                       const occluder& wall, column_range columns) {
         const Projection& projection = now.projection;
+        const typename Projection::wall& face = walls.face_of(wall);
         const patch& texture = now.texels.masked(now.map.sides[wall.line->side].middle);
         const fixed eye_row = masked_eye_row(now.map, *wall.line, texture.height, now.eye.z);
         const light_falloff light = now.light.on_wall(*wall.line, now.map.sectors[wall.line->front]);
@@ -188,10 +203,10 @@ private:
             if (std::exchange(*walls.pending_of(wall, x), 0) == 0 || window.empty()) {
                 continue;
             }
-            const auto scale = wall.face.scales.after(x - wall.columns.left);
+            const auto scale = face.scales.after(x - wall.columns.left);
             const auto step = projection.step_of(scale);
             const lit shade = light.brightened_by(projection.brightening(scale));
-            const std::size_t index = wrap_column(projection.texture_column(wall.face, x, step),
+            const std::size_t index = wrap_column(projection.texture_column(face, x, step),
                                                   static_cast<std::size_t>(texture.width));
             for_visible_posts(
                 projection, texture.column(static_cast<int>(index)), x, window, eye_row, scale, step,

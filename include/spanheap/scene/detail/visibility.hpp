@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace spanheap::scene::detail {
@@ -25,7 +26,11 @@ public:
         planes_.clear();
         walls_.clear();
         sprites_.clear();
-        sectors_seen_.assign(map.sectors.size(), false);
+        if (++frame_number_ == 0) {
+            sectors_.clear();
+            frame_number_ = 1;
+        }
+        sectors_.resize(map.sectors.size());
 
         walk(now, sprites_in);
         planes_.emit(now);
@@ -37,6 +42,13 @@ private:
     struct far_half {
         const box* bounds;
         std::uint32_t child;
+    };
+
+    /// What the first of a sector's subsectors in a frame finds for all of them.
+    struct sector_visit {
+        std::size_t frame_number = 0;
+        plane_set::id floor = 0;
+        plane_set::id ceiling = 0;
     };
 
     /// Visits the subsectors from front to back, without recursion, so that a deep tree cannot use up the
@@ -64,7 +76,7 @@ private:
     }
 
     /// Tests the line between the two corners that make the box's outline.
-    [[nodiscard]] bool may_show(const box& bounds, point eye) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE bool may_show(const box& bounds, point eye) const noexcept {
         const bool west = eye.x <= bounds.left;
         const bool east = !west && eye.x >= bounds.right;
         const bool north = eye.y >= bounds.top;
@@ -83,18 +95,18 @@ private:
     template <class Provider>
     void visit(frame<Projection, Provider>& now, const subsector& leaf, auto& sprites_in) {
         const sector& heights = now.map.sectors[leaf.sector];
-        room inside{heights};
-        if (shows_floor(heights, now.eye.z)) {
-            inside.floor = planes_.find(now.map, heights.floor, heights.floor_flat, heights.light);
-        }
-        if (shows_ceiling(now.map, heights, now.eye.z)) {
-            inside.ceiling = planes_.find(now.map, heights.ceiling, heights.ceiling_flat, heights.light);
-        }
-        if (!sectors_seen_[leaf.sector]) {
-            sectors_seen_[leaf.sector] = true;
+        sector_visit& first = sectors_[leaf.sector];
+        if (std::exchange(first.frame_number, frame_number_) != frame_number_) {
+            first.floor = shows_floor(heights, now.eye.z)
+                              ? planes_.find(now.map, heights.floor, heights.floor_flat, heights.light)
+                              : 0;
+            first.ceiling = shows_ceiling(now.map, heights, now.eye.z)
+                                ? planes_.find(now.map, heights.ceiling, heights.ceiling_flat, heights.light)
+                                : 0;
             const light_falloff light = now.light.in_sector(heights.light);
             sprites_in(leaf.sector, [&](const sprite& thing) { sprites_.add(now, thing, light); });
         }
+        room inside{heights, first.floor, first.ceiling};
         for (const segment& line : now.map.segments.subspan(leaf.first_segment, leaf.segment_count)) {
             walls_.add(now, line, inside, planes_);
         }
@@ -105,7 +117,8 @@ private:
     plane_set planes_;
     wall_set<Projection> walls_;
     sprite_set<Projection> sprites_;
-    std::vector<bool> sectors_seen_;
+    std::vector<sector_visit> sectors_;
+    std::size_t frame_number_ = 0;
     batch<far_half> far_halves_;
 };
 

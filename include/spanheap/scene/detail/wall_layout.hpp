@@ -80,19 +80,22 @@ struct wall_layout {
     silhouette outline;
 };
 
-[[nodiscard]] wall_layout lay_out_one_sided(const segment& line, const side& face, const sector& front,
-                                            fixed eye_z, texel_provider auto& texels) {
-    wall_layout wall;
-    wall.top = front.ceiling;
-    wall.bottom = wall.opening_top = front.floor;
-    wall.outline = {fixed::highest(), fixed::lowest(), true};
-    if (face.middle != texture_id::none) {
-        const fixed texture_top = line.lower_unpegged
-                                      ? front.floor + fixed::from_int(texels.wall_height(face.middle))
-                                      : front.ceiling;
-        wall.upper = {face.middle, texture_top - eye_z + face.y_offset};
-    }
-    return wall;
+[[nodiscard]] SPANHEAP_INLINE wall_layout lay_out_one_sided(const level& map, const segment& line,
+                                                            const side& face, const sector& front,
+                                                            fixed eye_z, texel_provider auto& texels) {
+    const fixed texture_top = line.lower_unpegged && face.middle != texture_id::none
+                                  ? front.floor + fixed::from_int(texels.wall_height(face.middle))
+                                  : front.ceiling;
+    return {.top = front.ceiling,
+            .bottom = front.floor,
+            .opening_top = front.floor,
+            .opening_bottom = front.floor,
+            .upper = {face.middle, texture_top - eye_z + face.y_offset},
+            .lower = {},
+            .masked = false,
+            .ends_ceiling = shows_ceiling(map, front, eye_z),
+            .ends_floor = shows_floor(front, eye_z),
+            .outline = {fixed::highest(), fixed::lowest(), true}};
 }
 
 [[nodiscard]] constexpr silhouette outline_of_opening(const sector& front, const sector& back, fixed eye_z,
@@ -109,40 +112,44 @@ struct wall_layout {
                                              : fixed::highest()};
 }
 
-[[nodiscard]] wall_layout lay_out_two_sided(const level& map, const segment& line, const side& face,
-                                            const sector& front, fixed eye_z, texel_provider auto& texels) {
+[[nodiscard]] SPANHEAP_INLINE wall_layout lay_out_two_sided(const level& map, const segment& line,
+                                                            const side& face, const sector& front,
+                                                            fixed eye_z, texel_provider auto& texels) {
     const sector& back = map.sectors[line.back];
     const bool both_outdoors = front.ceiling_flat == map.sky_flat && back.ceiling_flat == map.sky_flat;
     const bool ends_both = is_shut(front, back) || back.light != front.light;
 
-    wall_layout wall;
-    wall.top = both_outdoors ? back.ceiling : front.ceiling;
-    wall.bottom = front.floor;
-    wall.opening_top = back.ceiling;
-    wall.opening_bottom = back.floor;
-    wall.masked = face.middle != texture_id::none;
-    wall.ends_ceiling = ends_both || back.ceiling != wall.top || back.ceiling_flat != front.ceiling_flat;
-    wall.ends_floor = ends_both || back.floor != front.floor || back.floor_flat != front.floor_flat;
-    wall.outline = outline_of_opening(front, back, eye_z, wall.masked);
-    if (back.ceiling < wall.top && face.upper != texture_id::none) {
+    const fixed top = both_outdoors ? back.ceiling : front.ceiling;
+    const bool masked = face.middle != texture_id::none;
+    tier upper;
+    tier lower;
+    if (back.ceiling < top && face.upper != texture_id::none) {
         const fixed texture_top =
-            line.upper_unpegged ? wall.top : back.ceiling + fixed::from_int(texels.wall_height(face.upper));
-        wall.upper = {face.upper, texture_top - eye_z + face.y_offset};
+            line.upper_unpegged ? top : back.ceiling + fixed::from_int(texels.wall_height(face.upper));
+        upper = {face.upper, texture_top - eye_z + face.y_offset};
     }
     if (back.floor > front.floor) {
-        wall.lower = {face.lower, (line.lower_unpegged ? wall.top : back.floor) - eye_z + face.y_offset};
+        lower = {face.lower, (line.lower_unpegged ? top : back.floor) - eye_z + face.y_offset};
     }
-    return wall;
+    return {.top = top,
+            .bottom = front.floor,
+            .opening_top = back.ceiling,
+            .opening_bottom = back.floor,
+            .upper = upper,
+            .lower = lower,
+            .masked = masked,
+            .ends_ceiling = (ends_both || back.ceiling != top || back.ceiling_flat != front.ceiling_flat) &&
+                            shows_ceiling(map, front, eye_z),
+            .ends_floor = (ends_both || back.floor != front.floor || back.floor_flat != front.floor_flat) &&
+                          shows_floor(front, eye_z),
+            .outline = outline_of_opening(front, back, eye_z, masked)};
 }
 
-[[nodiscard]] wall_layout lay_out(const level& map, const segment& line, const sector& front, fixed eye_z,
-                                  texel_provider auto& texels) {
+[[nodiscard]] SPANHEAP_INLINE wall_layout lay_out(const level& map, const segment& line, const sector& front,
+                                                  fixed eye_z, texel_provider auto& texels) {
     const side& face = map.sides[line.side];
-    wall_layout wall = line.back == no_sector ? lay_out_one_sided(line, face, front, eye_z, texels)
-                                              : lay_out_two_sided(map, line, face, front, eye_z, texels);
-    wall.ends_ceiling = wall.ends_ceiling && shows_ceiling(map, front, eye_z);
-    wall.ends_floor = wall.ends_floor && shows_floor(front, eye_z);
-    return wall;
+    return line.back == no_sector ? lay_out_one_sided(map, line, face, front, eye_z, texels)
+                                  : lay_out_two_sided(map, line, face, front, eye_z, texels);
 }
 
 /// The row of a masked texture that is level with the eye.

@@ -23,16 +23,27 @@ struct room {
 template <class Projection>
 class wall_set {
 public:
+    static constexpr std::size_t not_masked = SIZE_MAX;
+
     /// A visible piece of wall that may hide sprites or has a masked texture.
     struct occluder {
         column_range columns;
-        typename Projection::wall face;
+        /// The least and the greatest of its scales.
+        typename Projection::scale farthest;
+        typename Projection::scale nearest;
         const segment* line;
         silhouette outline;
-        bool masked;
         /// The windows just behind it. An opaque wall has none.
         column_store<stored_rows>::origin windows;
-        /// For a masked one, whether each column is still to be drawn.
+        std::size_t masked_index;
+
+        [[nodiscard]] bool is_masked() const noexcept { return masked_index != not_masked; }
+    };
+
+    /// What only an occluder with a masked texture needs.
+    struct masked_wall {
+        typename Projection::wall face;
+        /// Whether each column is still to be drawn.
         column_store<std::uint8_t>::origin pending;
     };
 
@@ -44,6 +55,7 @@ public:
         open_.open_all();
         std::fill(windows_.begin(), windows_.end(), row_range{0, height_});
         occluders_.clear();
+        masked_.clear();
         index_.clear();
         saved_windows_.clear();
         pending_.clear();
@@ -52,28 +64,40 @@ public:
     [[nodiscard]] bool can_see(column_range columns) const noexcept { return open_.any_in(columns); }
 
     /// Calls `visit(wall, shared_columns)` for each occluder in these columns, from back to front.
-    void for_each_occluder(column_range columns, auto visit) const {
-        index_.for_each_near(columns, [&](std::size_t number) {
-            if (const column_range shared = occluders_[number].columns & columns; !shared.empty()) {
-                visit(occluders_[number], shared);
+    SPANHEAP_INLINE void for_each_occluder(column_range columns, auto visit) const {
+        index_.for_each_near(columns, [=, first = occluders_.begin()](std::size_t number) {
+            if (const occluder& wall = first[number];
+                wall.columns.left < columns.right && columns.left < wall.columns.right) {
+                visit(wall, wall.columns & columns);
             }
         });
     }
 
+    [[nodiscard]] bool has_masked() const noexcept { return !masked_.empty(); }
+    [[nodiscard]] const typename Projection::wall& face_of(const occluder& wall) const noexcept {
+        return masked_[wall.masked_index].face;
+    }
     [[nodiscard]] const stored_rows* windows_of(const occluder& wall, int x) noexcept {
         return saved_windows_.at(wall.windows, x);
     }
     [[nodiscard]] std::uint8_t* pending_of(const occluder& wall, int x) noexcept {
-        return pending_.at(wall.pending, x);
+        return pending_.at(masked_[wall.masked_index].pending, x);
     }
 
     template <class Provider>
-    void add(frame<Projection, Provider>& now, const segment& line, room& inside, plane_set& planes) {
+    SPANHEAP_INLINE void add(frame<Projection, Provider>& now, const segment& line, room& inside,
+                             plane_set& planes) {
         const typename Projection::sighting seen = now.projection.sight(line.from, line.to);
-        column_range piece = open_.first_in(seen.columns);
-        if (piece.empty()) {
-            return;
+        if (const column_range piece = open_.first_in(seen.columns); !piece.empty()) {
+            add_visible(now, line, seen, piece, inside, planes);
         }
+    }
+
+private:
+    template <class Provider>
+    SPANHEAP_NOINLINE void add_visible(frame<Projection, Provider>& now, const segment& line,
+                                       const typename Projection::sighting& seen, column_range piece,
+                                       room& inside, plane_set& planes) {
         const wall_kind kind = kind_of(now.map, line, inside.heights);
         if (kind == wall_kind::invisible) {
             return;
@@ -90,11 +114,10 @@ public:
         }
     }
 
-private:
     template <class Provider>
-    void add_piece(frame<Projection, Provider>& now, const segment& line, const wall_layout& layout,
-                   const typename Projection::wall& face, column_range columns, room& inside,
-                   plane_set& planes) {
+    SPANHEAP_INLINE void add_piece(frame<Projection, Provider>& now, const segment& line,
+                                   const wall_layout& layout, const typename Projection::wall& face,
+                                   column_range columns, room& inside, plane_set& planes) {
         const wall_sweep<Projection> sweep{now.projection, face, columns, windows_.data(), height_};
         if (layout.ends_ceiling) {
             inside.ceiling = planes.with_room(inside.ceiling, columns);
@@ -104,50 +127,65 @@ private:
         }
         // Sky can reach down over a floor. Doom then shows the younger plane, so that one is marked first.
         const bool ceiling_first = inside.ceiling >= inside.floor;
-        const auto mark_ceiling = [&] {
-            planes.mark(inside.ceiling, columns,
-                        [&](stored_rows* marks) { sweep.mark_ceiling(layout.top, marks); });
+        const auto mark_ceiling = [&](stored_rows* marks) {
+            return sweep.template mark_plane<true>(layout.top, marks);
+        };
+        const auto mark_floor = [&](stored_rows* marks) {
+            return sweep.template mark_plane<false>(layout.bottom, marks);
         };
         if (layout.ends_ceiling && ceiling_first) {
-            mark_ceiling();
+            planes.mark(inside.ceiling, columns, mark_ceiling);
         }
         if (layout.ends_floor) {
-            planes.mark(inside.floor, columns,
-                        [&](stored_rows* marks) { sweep.mark_floor(layout.bottom, marks); });
+            planes.mark(inside.floor, columns, mark_floor);
         }
         if (layout.ends_ceiling && !ceiling_first) {
-            mark_ceiling();
+            planes.mark(inside.ceiling, columns, mark_ceiling);
+        }
+        if (!layout.upper.exists() && !layout.lower.exists()) {
+            return;
         }
 
         const light_falloff light = now.light.on_wall(line, inside.heights);
+        const auto look_of = [&](tier part) {
+            return tier_look{now.texels.wall(part.texture), part.eye_row, light, now.list.style.flat_walls};
+        };
         if (layout.upper.exists()) {
-            sweep.template draw_tier<true>(now.list.walls, layout.top, layout.opening_top,
-                                           now.texels.wall(layout.upper.texture), layout.upper.eye_row, light,
-                                           now.list.style.flat_walls);
+            if (!layout.ends_ceiling) {
+                sweep.template skip_plane<true>(layout.top);
+            }
+            sweep.template draw_tier<true>(now.list.walls, layout.opening_top, look_of(layout.upper));
         }
         if (layout.lower.exists()) {
-            sweep.template draw_tier<false>(now.list.walls, layout.opening_bottom, layout.bottom,
-                                            now.texels.wall(layout.lower.texture), layout.lower.eye_row,
-                                            light, now.list.style.flat_walls);
+            if (!layout.ends_floor) {
+                sweep.template skip_plane<false>(layout.bottom);
+            }
+            sweep.template draw_tier<false>(now.list.walls, layout.opening_bottom, look_of(layout.lower));
         }
     }
 
-    void remember(const segment& line, const wall_layout& layout, const typename Projection::wall& face,
-                  column_range columns) {
+    SPANHEAP_INLINE void remember(const segment& line, const wall_layout& layout,
+                                  const typename Projection::wall& face, column_range columns) {
         if (!layout.outline.cuts_any()) {
             return;
         }
-        occluder wall{columns, face, &line, layout.outline, layout.masked && !layout.outline.opaque, {}, {}};
+        const bool masked = layout.masked && !layout.outline.opaque;
+        const bool recedes = face.last_scale < face.scales.value;
+        const auto farthest = recedes ? face.last_scale : face.scales.value;
+        const auto nearest = recedes ? face.scales.value : face.last_scale;
+        typename column_store<stored_rows>::origin windows{};
         if (!layout.outline.opaque) {
-            wall.windows = saved_windows_.claim(columns);
+            windows = saved_windows_.claim(columns);
             std::copy_n(windows_.begin() + columns.left, columns.size(),
-                        saved_windows_.at(wall.windows, columns.left));
+                        saved_windows_.at(windows, columns.left));
         }
-        if (wall.masked) {
-            wall.pending = pending_.claim(columns);
-            std::fill_n(pending_of(wall, columns.left), columns.size(), std::uint8_t{1});
+        occluders_.add(columns, farthest, nearest, &line, layout.outline, windows,
+                       masked ? masked_.size() : not_masked);
+        if (masked) {
+            const auto pending = pending_.claim(columns);
+            std::fill_n(pending_.at(pending, columns.left), columns.size(), std::uint8_t{1});
+            masked_.add(face, pending);
         }
-        occluders_.add(wall);
         index_.add(columns);
     }
 
@@ -155,6 +193,7 @@ private:
     open_columns open_;
     std::vector<stored_rows> windows_;
     batch<occluder> occluders_;
+    batch<masked_wall> masked_;
     occluder_index index_;
     column_store<stored_rows> saved_windows_;
     column_store<std::uint8_t> pending_;

@@ -17,6 +17,8 @@ SPANHEAP_NOINLINE void unusual_column(const Surface& screen, const auto& item) {
 /// Draws what the iterators lead to, whose planes are selected. `stroke_of` dereferences one.
 template <address Pitch, class Surface, class Iterator>
 SPANHEAP_NOINLINE void column_run(const Surface& screen, Iterator first, Iterator last, auto stroke_of) {
+    // A copy, which the stores cannot change.
+    const Surface page = screen;
     for (; first != last; ++first) {
         const auto& item = stroke_of(*first);
         if (item.shape.top >= item.shape.bottom) [[unlikely]] {
@@ -24,10 +26,10 @@ SPANHEAP_NOINLINE void column_run(const Surface& screen, Iterator first, Iterato
         }
         if constexpr (one_of<decltype(item.sample), repeat, clamped> &&
                       std::same_as<decltype(item.shade), lit>) {
-            const address pitch = Pitch == any_stride ? screen.pitch : Pitch;
+            const address pitch = Pitch == any_stride ? page.pitch : Pitch;
             const address at =
-                screen.address_of_cell(item.shape.x) + static_cast<address>(item.shape.top) * pitch;
-            if (fast_column<Pitch>(at, pitch, item.shape, item.sample, item.shade, screen.cell_store()))
+                page.address_of_cell(item.shape.x) + static_cast<address>(item.shape.top) * pitch;
+            if (fast_column<Pitch>(at, pitch, item.shape, item.sample, item.shade, page.cell_store()))
                 [[likely]] {
                 continue;
             }
@@ -81,7 +83,7 @@ SPANHEAP_INLINE void row_in_group(const Surface& screen, int group, int y, int l
 }
 
 template <address Stride, class Surface, class Stroke>
-SPANHEAP_NOINLINE void spans_in_group(const Surface& screen, int group, std::span<const Stroke> strokes) {
+SPANHEAP_NOINLINE void spans_in_group(const Surface screen, int group, std::span<const Stroke> strokes) {
     screen.select_group(group);
     for (const Stroke& item : strokes) {
         row_in_group<Stride>(screen, group, item.shape.y, item.shape.left, item.shape.right, [&](int first) {

@@ -28,15 +28,17 @@ struct cell_store {
 
 // Sources: each call gives the colour of the next cell.
 
-/// The lit texels of rows `v >> shift`, which are below 256.
+/// The lit texels of a column, in rows below 256. Shifting `v` left by `lift` wraps it at the column's
+/// height.
+template <int Bits>
 struct scaled_texels {
     const std::uint8_t* texels;
     const std::uint8_t* light;
     ramp v;
-    unsigned shift;
+    unsigned lift;
 
     SPANHEAP_INLINE std::uint8_t operator()() noexcept {
-        return light[texels[std::exchange(v.start, v.at(1)) >> shift]];
+        return light[texels[std::exchange(v.start, v.at(1)) >> Bits & UINT32_MAX >> (Bits + lift)]];
     }
 };
 
@@ -63,10 +65,10 @@ struct packed_texels {
 
 using plain_store = cell_store<flat_bus, std::uint8_t>;
 
-template <address Stride>
-SPANHEAP_INLINE void run_in_assembly(address at, unsigned count, const scaled_texels& from,
+template <address Stride, int Bits>
+SPANHEAP_INLINE void run_in_assembly(address at, unsigned count, const scaled_texels<Bits>& from,
                                      plain_store /*put*/) {
-    x86::scaled<Stride>(at, count, from.texels, from.light, from.v.start, from.v.step, from.shift);
+    x86::scaled<Stride, Bits>(at, count, from.texels, from.light, from.v.start, from.v.step, from.lift);
 }
 
 template <address Stride>
@@ -119,16 +121,15 @@ SPANHEAP_INLINE void run_cells(address at, address stride, unsigned count, auto 
 }
 
 inline constexpr std::size_t tallest_fast_column = 256;
-/// The most rows that an unrolled column may have.
-inline constexpr int longest_unrolled_column = 255;
 
-/// For a height that is a power of two, the shift that leaves its rows of a 32-bit coordinate; otherwise 0.
-inline constexpr auto wrapping_shifts = [] {
-    std::array<std::uint8_t, tallest_fast_column + 1> shifts{};
-    for (unsigned height = 2; height < shifts.size(); height *= 2) {
-        shifts[height] = static_cast<std::uint8_t>(32 - std::countr_zero(height));
+/// For a height that is a power of two, how many of a coordinate's top bits count its repeats; otherwise 0.
+template <int Bits>
+inline constexpr auto wrapping_lifts = [] {
+    std::array<std::uint8_t, tallest_fast_column + 1> lifts{};
+    for (unsigned height = 2; height < lifts.size(); height *= 2) {
+        lifts[height] = static_cast<std::uint8_t>(32 - Bits - std::countr_zero(height));
     }
-    return shifts;
+    return lifts;
 }();
 
 /// Draws the usual columns, and returns false for the rest: very tall ones, and those that pass an end of
@@ -141,26 +142,19 @@ SPANHEAP_INLINE bool fast_column(address at, address stride, const basic_column<
     if (height > tallest_fast_column) [[unlikely]] {
         return false;
     }
-    std::uint32_t v = run.v.bits();
-    std::uint32_t step = run.step.bits();
-    unsigned shift = std::same_as<Sampler, repeat> ? wrapping_shifts[height] : 0;
-    if (shift > Bits) {
-        v <<= shift - Bits;
-        step <<= shift - Bits;
-    } else {
-        const std::uint64_t last = v + std::uint64_t{step} * (count - 1);
-        if (last >> 32 != 0 || static_cast<std::uint32_t>(last) >= period_of<Bits>(sample.texels)) {
-            return false;
-        }
-        shift = Bits;
+    const ramp v{run.v.bits(), run.step.bits()};
+    const unsigned lift = std::same_as<Sampler, repeat> ? wrapping_lifts<Bits>[height] : 0;
+    if (lift == 0 && v.start + std::uint64_t{v.step} * (count - 1) >= period_of<Bits>(sample.texels))
+        [[unlikely]] {
+        return false;
     }
     const std::uint8_t* const light = shade.light->data();
-    // The weapon in hand.
-    if (std::same_as<Sampler, clamped> && step == 1U << Bits) {
-        run_cells<Stride>(at, stride, count, unscaled_texels{sample.texels.data() + (v >> Bits), light}, put);
-    } else {
-        run_cells<Stride>(at, stride, count, scaled_texels{sample.texels.data(), light, {v, step}, shift},
+    // The weapon in hand, and the sky.
+    if (v.step == 1U << Bits && (lift == 0 || (v.start >> Bits) + count <= height)) {
+        run_cells<Stride>(at, stride, count, unscaled_texels{sample.texels.data() + (v.start >> Bits), light},
                           put);
+    } else {
+        run_cells<Stride>(at, stride, count, scaled_texels<Bits>{sample.texels.data(), light, v, lift}, put);
     }
     return true;
 }

@@ -23,17 +23,19 @@
 #define SPANHEAP_BLOCK(pairs, pair) \
     ".set .Lcell, 0\n .rept " #pairs "\n" pair ".set .Lcell, .Lcell + 2\n .endr\n"
 
-/// A block of cells for each low bit of the count, and then blocks of 16. `advance` follows each block.
-#define SPANHEAP_UNROLLED(count, one, pair, advance) \
-    "shr " count "\n jnc 1f\n .set .Lcell, 0\n" one ".set .Lcell, 1\n" advance "1:\n" \
-    "shr " count "\n jnc 1f\n" SPANHEAP_BLOCK(1, pair) advance "1:\n" \
-    "shr " count "\n jnc 1f\n" SPANHEAP_BLOCK(2, pair) advance "1:\n" \
-    "shr " count "\n jnc 1f\n" SPANHEAP_BLOCK(4, pair) advance "test " count ", " count "\n 1: jz 2f\n" \
-    "1:\n" SPANHEAP_BLOCK(8, pair) advance "dec " count "\n jnz 1b\n 2:\n"
+/// A block of cells for each low bit of the count, which is the upper half of ECX, and then blocks of 16.
+/// `advance` follows each block.
+#define SPANHEAP_UNROLLED(one, pair, advance) \
+    "test $1 << 16, %%ecx\n jz 1f\n .set .Lcell, 0\n" one ".set .Lcell, 1\n" advance "1:\n" \
+    "test $2 << 16, %%ecx\n jz 1f\n" SPANHEAP_BLOCK(1, pair) advance "1:\n" \
+    "test $4 << 16, %%ecx\n jz 1f\n" SPANHEAP_BLOCK(2, pair) advance "1:\n" \
+    "test $8 << 16, %%ecx\n jz 1f\n" SPANHEAP_BLOCK(4, pair) advance "1:\n" \
+    "sub $16 << 16, %%ecx\n jb 2f\n" \
+    "1:\n" SPANHEAP_BLOCK(8, pair) advance "sub $16 << 16, %%ecx\n jae 1b\n 2:\n"
 
+#define SPANHEAP_STORE(colour, cell) "mov " colour ", (.Lcell + " cell ") * %c[stride](%[at])\n"
 #define SPANHEAP_LIGHT_AND_STORE(colour, cell) \
-    "mov (%[light],%[" colour "]), %b[" colour "]\n" \
-    "mov %b[" colour "], (.Lcell + " cell ") * %c[stride](%[at])\n"
+    "mov (%[light],%[" colour "]), %b[" colour "]\n" SPANHEAP_STORE("%b[" colour "]", cell)
 #define SPANHEAP_ADVANCE "add $.Lcell * %c[stride], %[at]\n"
 
 /// Two registers take turns at holding the coordinate, which saves a copy.
@@ -45,28 +47,29 @@
 #define SPANHEAP_UNSCALED(cell) \
     "mov .Lcell + " cell "(%[texels]), %b[a]\n" SPANHEAP_LIGHT_AND_STORE("a", cell)
 
-#define SPANHEAP_PACKED(cell) \
+#define SPANHEAP_PACKED(colour) \
     "movzwl %w[a], %k[d]\n" \
     "shr $10, %k[d]\n" \
     "shld $6, %k[a], %k[d]\n" \
     "add " SPANHEAP_STEP ", %[a]\n" \
-    "movzbl (%[texels],%[d]), %k[d]\n" SPANHEAP_LIGHT_AND_STORE("d", cell)
+    "movzbl (%[texels],%[d]), %k[d]\n" \
+    "mov (%[light],%[d]), " colour "\n"
 // clang-format on
 
 namespace spanheap::vga::detail::x86 {
 
 // Each stores `count` bytes, `Stride` apart. The other arguments are those of the sources in loops.hpp.
 
-/// `count` is below 256.
-template <address Stride>
+template <address Stride, int Bits>
 SPANHEAP_INLINE void scaled(address at, unsigned count, const std::uint8_t* texels, const std::uint8_t* light,
-                            address v, address step, unsigned shift) {
-    unsigned both = count << 8 | shift;
-    __asm__ volatile(SPANHEAP_WITH_STEP(SPANHEAP_UNROLLED(
-        "%%ch", SPANHEAP_SCALED("a", "d", "0") "mov %[d], %[a]\n",
-        SPANHEAP_SCALED("a", "d", "0") SPANHEAP_SCALED("d", "a", "1"), SPANHEAP_ADVANCE))
+                            address v, address step, unsigned lift) {
+    unsigned both = count << 16 | lift;
+    __asm__ volatile("shl %%cl, %k[a]\n shl %%cl, %k[d]\n add %[bits], %%cl\n" SPANHEAP_WITH_STEP(
+                         SPANHEAP_UNROLLED(SPANHEAP_SCALED("a", "d", "0") "mov %[d], %[a]\n",
+                                           SPANHEAP_SCALED("a", "d", "0") SPANHEAP_SCALED("d", "a", "1"),
+                                           SPANHEAP_ADVANCE))
                      : [at] "+D"(at), [a] "+a"(v), [d] "+d"(step), "+c"(both)
-                     : [texels] "S"(texels), [light] "b"(light), [stride] "n"(Stride)
+                     : [texels] "S"(texels), [light] "b"(light), [stride] "n"(Stride), [bits] "n"(Bits)
                      : SPANHEAP_CLOBBERS);
 }
 
@@ -74,19 +77,23 @@ template <address Stride>
 SPANHEAP_INLINE void unscaled(address at, unsigned count, const std::uint8_t* texels,
                               const std::uint8_t* light) {
     address colour = 0;
-    __asm__ volatile(SPANHEAP_UNROLLED("%%ecx", SPANHEAP_UNSCALED("0"),
-                                       SPANHEAP_UNSCALED("0") SPANHEAP_UNSCALED("1"),
+    count <<= 16;
+    __asm__ volatile(SPANHEAP_UNROLLED(SPANHEAP_UNSCALED("0"), SPANHEAP_UNSCALED("0") SPANHEAP_UNSCALED("1"),
                                        SPANHEAP_ADVANCE "add $.Lcell, %[texels]\n")
                      : [at] "+D"(at), [a] "+a"(colour), [texels] "+S"(texels), "+c"(count)
                      : [light] "b"(light), [stride] "n"(Stride)
                      : "cc", "memory");
 }
 
+/// Neighbours share a store.
 template <address Stride>
+    requires(Stride == 1)
 SPANHEAP_INLINE void packed(address at, unsigned count, const std::uint8_t* texels, const std::uint8_t* light,
                             address both, address step) {
+    count <<= 16;
     __asm__ volatile(SPANHEAP_WITH_STEP(SPANHEAP_UNROLLED(
-        "%%ecx", SPANHEAP_PACKED("0"), SPANHEAP_PACKED("0") SPANHEAP_PACKED("1"), SPANHEAP_ADVANCE))
+        SPANHEAP_PACKED("%%cl") SPANHEAP_STORE("%%cl", "0"),
+        SPANHEAP_PACKED("%%cl") SPANHEAP_PACKED("%%ch") SPANHEAP_STORE("%%cx", "0"), SPANHEAP_ADVANCE))
                      : [at] "+D"(at), [a] "+a"(both), [d] "+d"(step), "+c"(count)
                      : [texels] "S"(texels), [light] "b"(light), [stride] "n"(Stride)
                      : SPANHEAP_CLOBBERS);
@@ -100,6 +107,7 @@ SPANHEAP_INLINE void packed(address at, unsigned count, const std::uint8_t* texe
 #undef SPANHEAP_BLOCK
 #undef SPANHEAP_UNROLLED
 #undef SPANHEAP_LIGHT_AND_STORE
+#undef SPANHEAP_STORE
 #undef SPANHEAP_ADVANCE
 #undef SPANHEAP_SCALED
 #undef SPANHEAP_UNSCALED
