@@ -1,6 +1,7 @@
 // Each drawer beside its classic loop, on the calls of real frames. Items are pixels.
 #include "draw/capture.hpp"
 #include "draw/classic.hpp"
+#include "draw/framebuffer.hpp"
 #include "race.hpp"
 
 #include <spanheap/draw/drawers.hpp>
@@ -39,23 +40,10 @@ public:
 
     template <class Surface = row_major_surface>
     void on(scene::extent size, double pixels, auto classic, auto ours) {
-        using pixel = typename Surface::pixel;
-        struct alignas(64) cache_line {
-            std::array<pixel, 64 / sizeof(pixel)> pixels;
-
-            bool operator==(const cache_line&) const = default;
-        };
-        std::vector<cache_line> expected(
-            static_cast<std::size_t>(size.width * size.height) * sizeof(pixel) / 64 + 1);
-        std::vector<cache_line> found(expected.size());
-        const auto over = [&](std::vector<cache_line>& memory) {
-            return Surface{.pixels = reinterpret_cast<pixel*>(memory.data()),
-                           .width = size.width,
-                           .height = size.height,
-                           .kernels = kernels_};
-        };
-        bench::race(*state_, pixels, [&] { classic(over(expected)); }, [&] { ours(over(found)); });
-        if (found != expected) {
+        bench::framebuffer<Surface> expected{size, kernels_};
+        bench::framebuffer<Surface> found{size, kernels_};
+        bench::race(*state_, pixels, [&] { classic(expected.screen); }, [&] { ours(found.screen); });
+        if (!std::ranges::equal(found.pixels(), expected.pixels())) {
             state_->SkipWithError("the pictures differ");
         }
     }
@@ -206,18 +194,10 @@ void title_patch(contest& race) {
         });
 }
 
-/// The walls of the first frame, as a picture to convert.
-template <class Surface>
-Surface picture_in(std::vector<std::uint8_t>& memory, const bench::footage& film) {
-    memory.resize(static_cast<std::size_t>(film.view.width) * static_cast<std::size_t>(film.view.height));
-    const Surface picture{memory.data(), film.view.width, film.view.height};
-    draw_columns(picture, film.frames[0].walls);
-    return picture;
-}
-
 void transposition(contest& race) {
-    std::vector<std::uint8_t> memory;
-    const auto from = picture_in<column_major_surface>(memory, race.film());
+    const bench::framebuffer<column_major_surface> source{race.film().view};
+    const column_major_surface from = source.screen;
+    draw_columns(from, race.film().frames[0].walls);
     race.on(
         race.film().view, from.width * from.height,
         [&](const auto& to) { bench::classic::transpose(from, to); },
@@ -225,8 +205,9 @@ void transposition(contest& race) {
 }
 
 void rgba(contest& race) {
-    std::vector<std::uint8_t> memory;
-    const auto from = picture_in<row_major_surface>(memory, race.film());
+    const bench::framebuffer<row_major_surface> source{race.film().view};
+    const row_major_surface from = source.screen;
+    draw_columns(from, race.film().frames[0].walls);
     rgba_palette palette{};
     std::iota(palette.begin(), palette.end(), 0xff000000);
     race.on<rgba_surface>(
@@ -239,18 +220,11 @@ constexpr scene::extent full_hd{1920, 1080};
 
 void add(const std::string& name, void (*run)(contest&),
          std::initializer_list<scene::extent> frames = {scene::doom_frame, full_hd}) {
-    for (const scene::extent frame : frames) {
-        bench::register_each_isa("draw/" + name + '/' + std::to_string(frame.width) + 'x' +
-                                     std::to_string(frame.height),
-                                 [=](benchmark::State& state, isa kernels) {
-                                     try {
-                                         contest race{state, frame, kernels};
-                                         run(race);
-                                     } catch (const std::exception& failure) {
-                                         state.SkipWithError(failure.what());
-                                     }
-                                 });
-    }
+    bench::register_each_frame("draw/" + name, frames,
+                               [run](benchmark::State& state, scene::extent frame, isa kernels) {
+                                   contest race{state, frame, kernels};
+                                   run(race);
+                               });
 }
 
 [[maybe_unused]] const bool registered = [] {

@@ -35,7 +35,7 @@ auto random_columns(test::studio& studio, int cells, int height, int runs) {
         for (int left = studio.random.one_in(8) ? 150 : 3; left > 0 && next.shape.x < cells;
              --left, ++next.shape.x) {
             strokes.push_back(next);
-            next.shape.top = std::clamp(next.shape.top + studio.random.between(-1, 1), 0, height);
+            next.shape.top = std::clamp(next.shape.top + studio.random.between(-2, 2) / 2, 0, height);
             next.shade = studio.random.one_in(4) ? studio.shader<Shader>() : next.shade;
         }
     }

@@ -14,9 +14,10 @@
 #define SPANHEAP_FLATTEN [[gnu::flatten]]
 #endif
 
-#ifdef __GNUC__
 #define SPANHEAP_PRAGMA(text) _Pragma(#text)
-/// Before a loop: unrolls it that many times.
+
+#if defined(__GNUC__) && !defined(__clang__)
+/// Before a loop: unrolls it that many times. Clang does so unasked, and warns when asked in vain.
 #define SPANHEAP_UNROLL_BY(count) SPANHEAP_PRAGMA(GCC unroll count)
 #else
 #define SPANHEAP_UNROLL_BY(count)

@@ -19,4 +19,4 @@
     SPANHEAP_BEGIN_TARGET("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi")
 
 /// Before a short loop over vectors, which stay in registers only if it is unrolled.
-#define SPANHEAP_UNROLL SPANHEAP_UNROLL_BY(16)
+#define SPANHEAP_UNROLL SPANHEAP_PRAGMA(GCC unroll 16)

@@ -52,6 +52,13 @@ struct plain_pixels {
     [[nodiscard]] SPANHEAP_INLINE bytes next() const { return splat(colour); }
 };
 
+/// Pixels that are already in padded memory.
+struct copied_pixels {
+    const std::uint8_t* from;
+
+    SPANHEAP_INLINE bytes next() { return load(std::exchange(from, from + width)); }
+};
+
 /// Whether the memory after a run of pixels is the kernel's own, to read and write back.
 enum class room : bool { exact, padded };
 

@@ -4,9 +4,10 @@
 /// A set of the tiles of one band of a strip, with the top one in bit 0.
 using tile_set = std::uint64_t;
 
-/// The tiles from `first` up to `last`, which is below 64.
-SPANHEAP_INLINE tile_set tiles_between(int first, int last) {
-    return ((tile_set{1} << last) - 1) & ~tile_set{0} << first;
+/// The tiles from the one that holds the first row up to the one that holds the last.
+SPANHEAP_INLINE tile_set tiles_between(int first_row, int last_row) {
+    const auto tile_of = [](int row) { return static_cast<unsigned>(row) / tile_side; };
+    return ((tile_set{1} << tile_of(last_row)) - 1) & ~tile_set{0} << tile_of(first_row);
 }
 
 /// The pixels of `width` columns, for one band of rows.
@@ -88,6 +89,15 @@ private:
         return run.top < run.bottom ? static_cast<std::size_t>(run.x) * PixelWidth / width : strips;
     }
 
+    /// Whether a column repeats the one to its left, as most of a magnified sprite's and the sky's do.
+    SPANHEAP_INLINE static bool is_twin(const stroke_type& left, const stroke_type& right) {
+        const basic_column<Bits>& a = left.shape;
+        const basic_column<Bits>& b = right.shape;
+        return a.v == b.v && left.sample.texels.data() == right.sample.texels.data() && a.step == b.step &&
+               a.top == b.top && a.bottom == b.bottom && a.x + 1 == b.x &&
+               left.sample.texels.size() == right.sample.texels.size() && left.shade == right.shade;
+    }
+
     void paint_band(const stroke_type* strokes, link first, int left, int top) {
         const row_major_surface band =
             widened<1>(screen_).region(left, top, width, std::min(screen_.height - top, strip::band_height));
@@ -100,9 +110,9 @@ private:
             const basic_column<Bits>& run = strokes[member].shape;
             if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
 
-                touched |= tiles_between(rows.top / tile_side, (rows.bottom + tile_side - 1) / tile_side);
+                touched |= tiles_between(rows.top, rows.bottom + tile_side - 1);
                 covered[static_cast<std::size_t>(run.x) % covered.size()] |=
-                    tiles_between((rows.top + tile_side - 1) / tile_side, rows.bottom / tile_side);
+                    tiles_between(rows.top + tile_side - 1, rows.bottom);
             }
         }
         tile_set overdrawn = left % width == 0 ? touched : 0;
@@ -111,11 +121,19 @@ private:
         }
         strip_.fetch(band, touched & ~overdrawn);
 
+        const stroke_type* previous = nullptr;
+
         for (link member = first; member != none; member = next_[member]) {
             const auto& [run, sample, shade] = strokes[member];
             if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
                 std::uint8_t* const to = strip_.at(run.x * PixelWidth - left, rows.top);
-                painter_.paint(to, top + rows.top - run.top, rows.bottom - rows.top, run, sample, shade);
+                if (previous != nullptr && is_twin(*previous, strokes[member])) {
+                    pour<room::padded>(to, rows.bottom - rows.top,
+                                       copied_pixels{to - PixelWidth * strip::pitch});
+                } else {
+                    painter_.paint(to, top + rows.top - run.top, rows.bottom - rows.top, run, sample, shade);
+                }
+                previous = strokes + member;
                 widen_column(to, strip::pitch, screen_.pixels_in_cell(run.x), rows.bottom - rows.top);
             }
         }
