@@ -6,9 +6,7 @@ add_test(NAME doom-program COMMAND ${CMAKE_COMMAND} -DDOOM=$<TARGET_FILE:doom> -
 set_tests_properties(doom-program PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped")
 add_dependencies(tests doom)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/game/CMakeLists.txt)
-  add_subdirectory(game)
-endif()
+add_subdirectory(game)
 
 option(SPANHEAP_FUZZERS "Build the libFuzzer targets, with the sanitize preset" OFF)
 if(SPANHEAP_FUZZERS)

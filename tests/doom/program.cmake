@@ -30,6 +30,15 @@ expect(1 "absent.wad: No such file" -iwad absent.wad)
 file(WRITE ${scratch}/Zipped.WAD "PK and so on")
 expect(1 "Zipped.WAD: a zip" -iwad zipped.wad)
 
+# The folders of the environment come before any that the system has.
+file(WRITE ${scratch}/wads/DOOM2.WAD "")
+block()
+  set(original "$ENV{DOOMWADDIR}")
+  set(ENV{DOOMWADDIR} ${scratch}/wads)
+  expect(1 "wads/DOOM2.WAD: not a WAD")
+  set(ENV{DOOMWADDIR} "${original}")
+endblock()
+
 set(doom2 -iwad FreeDoom2.WAD -headless)
 expect("0|1" "" ${doom2} -warp 1)
 if(output MATCHES "No such file")
