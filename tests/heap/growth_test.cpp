@@ -124,6 +124,68 @@ TEST_CASE("Growth is served on the backend's thread") {
     CHECK(elsewhere(gib) == "success");
 }
 
+/// A heap whose callers are never on the backend's thread.
+struct remote_heap {
+    fake_backend backend;
+    heap shared{backend};
+
+    remote_heap() { backend.here = false; }
+
+    void grow() {
+        backend.here = true;
+        static_cast<void>(shared.grow());
+        backend.here = false;
+    }
+
+    std::string_view attempt(std::uint64_t size) {
+        const auto taken = shared.allocate(size);
+        shared.free(taken ? *taken : slice{});
+        return outcome(taken);
+    }
+};
+
+TEST_CASE_METHOD(remote_heap, "An arena that waits for growth learns that the backend failed") {
+    const std::uint64_t size = GENERATE(std::uint64_t{64}, mib);
+    heap_cache cache{shared};
+    frame_arena arena{cache};
+    backend.fails = [](std::uint64_t) { return true; };
+    for (int tries = 0; tries < (size == mib ? 1 : 2); ++tries) { // A small region first asks for a step.
+        CHECK(outcome(arena.allocate(size)) == "growth_pending");
+        grow();
+    }
+    CHECK(outcome(arena.allocate(size)) == "backend_failed");
+
+    backend.fails = [](std::uint64_t) { return false; };
+    CHECK(outcome(arena.allocate(size)) == "growth_pending");
+    grow();
+    CHECK(outcome(arena.allocate(size)) == "success");
+}
+
+TEST_CASE_METHOD(remote_heap, "A request that keeps failing does not starve a smaller one") {
+    backend.fails = [](std::uint64_t size) { return size > 64 * mib; };
+    for (int frame = 0; frame < 2; ++frame) {
+        CHECK(attempt(gib) == (frame == 0 ? "growth_pending" : "backend_failed"));
+        CHECK(attempt(64) == "growth_pending");
+        CHECK(attempt(gib) == "growth_pending");
+        grow();
+    }
+    CHECK(attempt(64) == "success");
+}
+
+TEST_CASE_METHOD(remote_heap, "A dedicated chunk waits for its caller, and is given up once it has served") {
+    const sizes wanted{300 * mib, 600 * mib, gib};
+    for (const std::uint64_t size : wanted) {
+        CHECK(attempt(size) == "growth_pending");
+        grow();
+    }
+    for (const std::uint64_t size : wanted) {
+        CHECK(attempt(size) == "success");
+    }
+    CHECK(attempt(64) == "growth_pending");
+    grow();
+    CHECK(shared.statistics().committed == mib);
+}
+
 TEST_CASE("Growth ahead of the low-water mark keeps callers from waiting") {
     fake_backend backend;
     heap shared{backend, {.budget = 64 * mib, .low_water = 2 * mib}};

@@ -22,6 +22,8 @@ namespace spanheap {
 
 template <class Sync>
 class basic_heap_cache;
+template <class Sync>
+class basic_frame_arena;
 
 /// Hands out slices of a backend's chunks, and takes them back at once or behind a ticket.
 ///
@@ -44,20 +46,7 @@ public:
     /// Fails with `invalid_size`, `invalid_alignment`, `out_of_memory`, the backend's error, or
     /// `growth_pending`: try again once the backend's thread has called `grow()`.
     result<slice> allocate(std::uint64_t size, std::uint64_t alignment = 1) {
-        const auto wanted = detail::request::check(size, alignment);
-        if (!wanted) {
-            return wanted.error();
-        }
-        detail::block taken;
-        const auto take = [&] { return pool_.take(*wanted, {&taken, 1}) != 0; };
-        const auto give_back = [&](detail::effort) {
-            reclaim(0);
-            drain_depot();
-        };
-        if (const auto found = growth_.provide(size, take, give_back); !found) {
-            return found.error();
-        }
-        return issue(taken, detail::align_up(taken.offset(), alignment), size);
+        return allocate(size, alignment, detail::attempt::decisive);
     }
 
     /// Gives back a slice that the GPU is not using.
@@ -71,8 +60,7 @@ public:
     void complete(ticket completed) { timeline_.advance(completed); }
 
     /// Reports that every ticket up to `completed` is complete, and frees the slices that waited for them.
-    /// Each cache may hold back its last few retired slices (under 128,
-    /// and under 8 MiB), and frees those itself.
+    /// A cache may hold back its last few (under 128 slices and 8 MiB), and frees those itself.
     void reclaim(ticket completed) {
         complete(completed);
         sweep_idle_lanes(releaser());
@@ -85,7 +73,8 @@ public:
     /// The highest ticket reported so far. Wait-free.
     [[nodiscard]] ticket completed() const { return timeline_.completed(); }
 
-    /// Whether a caller has met `growth_pending`, or less than `low_water` is free. Wait-free.
+    /// Whether a caller has met `growth_pending` since the heap last grew or failed to, or less than
+    /// `low_water` is free. Wait-free.
     [[nodiscard]] bool growth_wanted() const { return growth_.wanted(); }
 
     /// Makes the chunks that `growth_wanted()` asks for, if any. Call it where the backend is usable. If it
@@ -118,10 +107,28 @@ public:
 
 private:
     friend class basic_heap_cache<Sync>;
+    friend class basic_frame_arena<Sync>;
     using lane = detail::lane<Sync>;
 
     basic_heap(detail::backend_ref backend, const heap_options& options)
         : pool_(options), growth_(pool_, backend, options) {}
+
+    result<slice> allocate(std::uint64_t size, std::uint64_t alignment, detail::attempt kind) {
+        const auto wanted = detail::request::check(size, alignment);
+        if (!wanted) {
+            return wanted.error();
+        }
+        detail::block taken;
+        const auto take = [&] { return pool_.take(*wanted, {&taken, 1}) != 0; };
+        const auto give_back = [&](detail::effort) {
+            reclaim(0);
+            drain_depot();
+        };
+        if (const auto found = growth_.provide(size, kind, take, give_back); !found) {
+            return found.error();
+        }
+        return issue(taken, detail::align_up(taken.offset(), alignment), size);
+    }
 
     SPANHEAP_INLINE slice issue(detail::block taken, std::uint64_t offset, std::uint64_t size) {
         return {pool_.locate(taken, offset, size), ledger_.issue(taken)};

@@ -183,7 +183,8 @@ private:
                 release_free_blocks();
             }
         };
-        if (const auto found = heap_.growth_.provide(size, take, give_back); !found) {
+        if (const auto found = heap_.growth_.provide(size, detail::attempt::decisive, take, give_back);
+            !found) {
             return found.error();
         }
         return taken;

@@ -70,7 +70,7 @@ private:
             std::clamp(std::bit_floor(std::max(frame_bytes_, demand_) / 16), smallest_step, largest_step);
         const bool shares = size != 0 && size <= step / 2;
         // The cache is the last resort: its bins would fill with sizes that the next frame does not want.
-        auto taken = cache_.heap().allocate(shares ? step : size, alignment);
+        auto taken = cache_.heap().allocate(shares ? step : size, alignment, detail::attempt::tentative);
         if (!taken) {
             taken = cache_.allocate(size, alignment);
         }

@@ -7,8 +7,7 @@
 
 namespace spanheap::detail {
 
-/// The most bytes that one cache may hold: its share of three
-/// quarters of what is in use, within fixed limits.
+/// The most bytes that one cache may hold: its share of three quarters of what is in use, within limits.
 constexpr std::uint64_t cache_ceiling(std::uint64_t used, std::uint32_t caches,
                                       std::uint64_t budget) noexcept {
     const std::uint64_t share = (used - used / 4) >> std::bit_width(caches - 1);

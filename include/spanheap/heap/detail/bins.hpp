@@ -79,8 +79,7 @@ public:
         }
     }
 
-    /// Empties the bins that seem unused since the last review, and
-    /// makes room for those that could not deepen.
+    /// Empties the bins unused since the last review, and makes room for those that could not deepen.
     SPANHEAP_NOINLINE void review(pool<Sync>& shared) {
         if (std::exchange(crowded_, false)) {
             make_shallower(shared);
@@ -110,8 +109,7 @@ public:
         return taken != 0;
     }
 
-    /// Disposes of a block that `try_push` refused.
-    /// Slots go back many at a time, since they may share a slab.
+    /// Disposes of a block that `try_push` refused. Slots go back in bulk, since they may share a slab.
     void spill(block freed, bool more_will_follow, std::uint64_t ceiling, pool<Sync>& shared) {
         while (capacity_bytes_ > ceiling) {
             make_shallower(shared);

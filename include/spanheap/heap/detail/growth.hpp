@@ -16,6 +16,9 @@ namespace spanheap::detail {
 /// How hard a caller should try to make room: its cache is worth keeping as long as the heap can grow.
 enum class effort : unsigned char { modest, utmost };
 
+/// A failed `serve` is reported to one attempt only, so one whose error the caller would drop must leave it.
+enum class attempt : unsigned char { tentative, decisive };
+
 /// The only part of a heap that calls the backend, and the only one with a lock.
 template <class Sync>
 class growth {
@@ -36,9 +39,9 @@ public:
     }
 
     /// Calls `take` until it returns true. In between it calls `give_back`, and adds or asks for a chunk.
-    SPANHEAP_INLINE result<void> provide(std::uint64_t size, auto&& take, auto&& give_back) {
+    SPANHEAP_INLINE result<void> provide(std::uint64_t size, attempt kind, auto&& take, auto&& give_back) {
         const std::uint64_t round = round_.load();
-        return take() ? result<void>{} : struggle(size, round, take, give_back);
+        return take() ? result<void>{} : struggle(size, kind, round, take, give_back);
     }
 
     [[nodiscard]] std::uint64_t budget() const noexcept { return options_.budget; }
@@ -66,15 +69,18 @@ public:
         SPANHEAP_ASSERT(backend_.usable_here(), "the backend cannot be used on this thread");
         const std::lock_guard lock{mutex_};
         keep = std::max(keep, options_.low_water);
-        return remove_empty([&](std::uint64_t size) {
+        return remove_empty([&](std::uint64_t size, bool /*awaited*/) {
             return size > pool_.largest_shared() || std::max(free_bytes(), size) - size >= keep;
         });
     }
 
 private:
-    // A request or a refusal is one word: a size, under the round that it belongs to or an error.
+    // A refusal is one word: a size, under the error until a caller has collected that.
+    // So is a request: a size, under the bit `hopeful`, under its round. The greatest of a round is served.
     static constexpr unsigned size_bits = std::bit_width(max_request);
     static constexpr std::uint64_t size_mask = low_bits(size_bits);
+    static constexpr std::uint64_t hopeful = size_mask + 1;
+    static constexpr unsigned round_shift = size_bits + 1;
 
     [[nodiscard]] std::uint64_t room() const { return options_.budget - committed_.load(); }
     [[nodiscard]] bool has_room(std::uint64_t size) const {
@@ -105,7 +111,7 @@ private:
         return spare != 0 && size - std::min(size, spare) <= room();
     }
 
-    SPANHEAP_NOINLINE result<void> struggle(std::uint64_t size, std::uint64_t round, auto& take,
+    SPANHEAP_NOINLINE result<void> struggle(std::uint64_t size, attempt kind, std::uint64_t round, auto& take,
                                             auto& give_back) {
         const bool can_grow = could_add(size);
         give_back(can_grow ? effort::modest : effort::utmost);
@@ -116,7 +122,7 @@ private:
         if (!can_grow && !could_add(size)) {
             return errc::out_of_memory;
         }
-        const result<void> grown = backend_.usable_here() ? add_until(size, take) : ask(size, round);
+        const result<void> grown = backend_.usable_here() ? add_until(size, take) : ask(size, kind, round);
         if (grown) {
             return {};
         }
@@ -140,26 +146,32 @@ private:
         round_.fetch_add(1);
     }
 
-    errc ask(std::uint64_t size, std::uint64_t round) {
+    errc ask(std::uint64_t size, attempt kind, std::uint64_t round) {
         std::uint64_t refusal = refusal_.load();
-        if (refusal != 0 && size >= (refusal & size_mask) && refusal_.compare_exchange_strong(refusal, 0)) {
+        const std::uint64_t refused_size = refusal & size_mask;
+        const bool refused = refusal != 0 && size >= refused_size;
+        if (refused && kind == attempt::decisive && refusal > size_mask &&
+            refusal_.compare_exchange_strong(refusal, refused_size)) {
             return static_cast<errc>(refusal >> size_bits);
         }
-        const std::uint64_t mine = size | round << size_bits;
+        // A size that the backend has just refused must not crowd out those that it may still grant.
+        const std::uint64_t mine = size | (refused ? 0 : hopeful) | round << round_shift;
         std::uint64_t seen = asked_.load();
-        while (round == round_.load() && ((seen ^ mine) > size_mask || seen < mine) &&
+        while (round == round_.load() && ((seen ^ mine) >> round_shift != 0 || seen < mine) &&
                !asked_.compare_exchange_weak(seen, mine)) {
         }
         return errc::growth_pending;
     }
 
     [[nodiscard]] std::uint64_t asked_size() const {
-        const std::uint64_t size = asked_.load() ^ round_.load() << size_bits;
-        return size <= size_mask ? size : 0;
+        const std::uint64_t asked = asked_.load() ^ round_.load() << round_shift;
+        return asked >> round_shift == 0 ? asked & size_mask : 0;
     }
 
     result<void> add_for_request(std::uint64_t size) {
-        remove_empty([&](std::uint64_t bytes) { return bytes > pool_.largest_shared() || !has_room(size); });
+        remove_empty([&](std::uint64_t bytes, bool awaited) {
+            return (bytes > pool_.largest_shared() && !awaited) || !has_room(size);
+        });
         return add(size);
     }
 
@@ -191,13 +203,13 @@ private:
         return {};
     }
 
-    /// Destroys the empty chunks whose size `unwanted` accepts, from the last. Returns their bytes.
+    /// Destroys the empty chunks that `unwanted(size, awaited)` accepts, from the last. Returns their bytes.
     std::uint64_t remove_empty(auto&& unwanted) {
         std::uint64_t removed = 0;
         const auto chunks = pool_.entries();
         for (auto chunk = static_cast<std::uint32_t>(chunks.size()); chunk-- != 0;) {
             const std::uint64_t size = chunks[chunk].size.load();
-            if (size == 0 || !unwanted(size) || !pool_.empty(chunks[chunk])) {
+            if (size == 0 || !unwanted(size, chunks[chunk].awaited.get()) || !pool_.empty(chunks[chunk])) {
                 continue;
             }
             // The chunk is discounted first: a thread that finds it closed must be able to find room.

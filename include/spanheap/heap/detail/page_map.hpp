@@ -58,8 +58,7 @@ public:
     page_map(std::size_t pages, summary& chunks, std::uint32_t chunk)
         : words_(pages / 64 + 1), hints_(words_.size(), chunks, chunk) {}
 
-    /// Takes pages for `wanted`, ending by byte `limit`: a recent hole
-    /// that fits snugly, or else the first fit.
+    /// Takes pages for `wanted`, ending by byte `limit`: a snug recent hole, or else the first fit.
     std::optional<page_run> claim(const page_request& wanted, std::uint64_t limit) {
         page_run run;
         return claim_snug(wanted, limit, run) || claim_first(wanted, limit, run) ? std::optional{run}
@@ -164,8 +163,8 @@ private:
                     hopeless = std::max(hopeless, run.first + found);
                     bits = without_lowest_run(bits);
                 } else if (take(run)) {
-                    hints_.clear((run.first + 63) / 64,
-                                 run.end / 64); // The next search would stumble over each.
+                    // The next search would stumble over each word that is now wholly taken.
+                    hints_.clear((run.first + 63) / 64, run.end / 64);
                     holes_.note(run.end, found - run.count());
                     return true;
                 } else {

@@ -4,6 +4,7 @@
 #include <spanheap/heap/backend.hpp>
 #include <spanheap/heap/detail/chunk_map.hpp>
 #include <spanheap/heap/detail/request.hpp>
+#include <spanheap/heap/detail/tally.hpp>
 #include <spanheap/heap/slice.hpp>
 
 #include <algorithm>
@@ -30,6 +31,7 @@ public:
         atomic<std::uint64_t> idle; ///< The size of a dedicated chunk that is free; otherwise zero.
         atomic<chunk_map<Sync>*> map;
         atomic<bool> dedicated;
+        tally<bool> awaited; ///< A dedicated chunk that its caller has yet to take.
     };
 
     explicit pool(const heap_options& options)
@@ -65,8 +67,7 @@ public:
                                                 : map_of(taken.chunk()).exact_run_size(taken);
     }
 
-    /// Takes one block or more for a request, and returns how many.
-    /// Several are always of the request's class.
+    /// Takes one block for a request, or several of its class, and returns how many.
     std::size_t take(const request& wanted, std::span<block> out) {
         if (wanted.size > largest_shared_) {
             return take_dedicated(wanted.size, out[0]) ? 1 : 0;
@@ -129,6 +130,7 @@ public:
         entry& place = entries_[chunk];
         place.memory = memory;
         place.dedicated.store(size > largest_shared_, std::memory_order_relaxed);
+        place.awaited.set(size > largest_shared_);
         place.size.store(size, std::memory_order_relaxed);
         entry_count_.store(std::max<std::size_t>(entries().size(), chunk + 1), std::memory_order_release);
         if (size > largest_shared_) {
@@ -138,8 +140,7 @@ public:
         }
     }
 
-    /// Vacates a place if its chunk is empty.
-    /// Closing is an allocation of the whole chunk, and races like one.
+    /// Vacates a place if its chunk is empty. That is an allocation of the whole chunk, and races like one.
     bool close(std::uint32_t chunk) {
         entry& place = entries_[chunk];
         const bool closed = place.dedicated.load(std::memory_order_relaxed)
@@ -217,6 +218,7 @@ private:
             std::uint64_t found = idle.load(std::memory_order_relaxed);
             if (found >= size && found - size <= size / 4 + page_size &&
                 idle.compare_exchange_strong(found, 0, std::memory_order_acquire)) {
+                entries_[chunk].awaited.set(false);
                 out = {block::dedicated, chunk, 0};
                 return true;
             }

@@ -32,8 +32,7 @@ public:
         }
     }
 
-    /// Forgets holes of about `pages` or a little more, newest first,
-    /// until `attempt(first, group)` takes one.
+    /// Forgets holes of `pages` or a little more, newest first, until `attempt(first, group)` takes one.
     bool any(std::size_t pages, auto&& attempt) {
         const unsigned least = group_of(pages);
         for (unsigned group = least; group < std::min(least + reach, group_count); ++group) {
