@@ -4,8 +4,8 @@ function(doom_portable target)
 endfunction()
 
 add_library(doom_wad STATIC
-  wad/archive.cpp wad/blockmap.cpp wad/catalog.cpp wad/error.cpp wad/file.cpp wad/graphics.cpp wad/map.cpp
-  wad/nodes.cpp wad/picture.cpp wad/texture.cpp)
+  wad/archive.cpp wad/blend.cpp wad/blockmap.cpp wad/catalog.cpp wad/error.cpp wad/file.cpp wad/graphics.cpp wad/map.cpp
+  wad/nodes.cpp wad/picture.cpp wad/straighten.cpp wad/texture.cpp)
 target_include_directories(doom_wad PUBLIC .)
 target_link_libraries(doom_wad PUBLIC spanheap::spanheap)
 doom_portable(doom_wad)
@@ -32,8 +32,8 @@ endif()
 
 # What a desktop adds that needs no window.
 find_package(ZLIB REQUIRED)
-add_library(doom_tools STATIC app/headless.cpp app/search.cpp app/views.cpp)
-target_link_libraries(doom_tools PUBLIC doom_shell PRIVATE ZLIB::ZLIB)
+add_library(doom_tools STATIC app/crew.cpp app/headless.cpp app/search.cpp app/views.cpp)
+target_link_libraries(doom_tools PUBLIC doom_shell PRIVATE Threads::Threads ZLIB::ZLIB)
 
 pkg_check_modules(sdl2_mixer REQUIRED IMPORTED_TARGET SDL2_mixer)
 add_executable(doom app/desktop.cpp app/main.cpp audio/sdl_speaker.cpp)

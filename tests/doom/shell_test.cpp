@@ -38,11 +38,15 @@ struct fake_speaker final : speaker {
 
 TEST_CASE("Flags are read in Doom's style") {
     const options chosen =
-        *parse({"-FILE", "a.wad", "b.wad", "-warp", "2", "3", "-skill", "5", "--geometry", "1366X768",
-                "-detail", "Potato", "-record", "run", "-fast", "-threads", "1"});
+        *parse({"-FILE", "a.wad",      "b.wad",    "-warp",   "2",         "3",       "-skill",
+                "5",     "--geometry", "1366X768", "-detail", "Potato",    "-record", "run",
+                "-fast", "-threads",   "2",        "-flat",   "sky,Walls", "-fuzz",   "checker"});
+    CHECK(chosen.threads == 2);
+    CHECK(chosen.view.shortcuts ==
+          scene::shortcuts{.flat_walls = true, .flat_sky = true, .fuzz = scene::fuzz_style::checker});
     CHECK(chosen.pwads == std::vector<std::string>{"a.wad", "b.wad"});
     CHECK(chosen.geometry == extent{1366, 768});
-    CHECK(chosen.detail == detail_level::potato);
+    CHECK(chosen.view.detail == detail_level::potato);
     CHECK(chosen.record == "run.lmp");
     const settings rules = *starting_rules(chosen, edition::ultimate);
     CHECK((rules.start == map_id{2, 3} && rules.difficulty == skill::nightmare && rules.fast));
@@ -60,6 +64,8 @@ TEST_CASE("A bad flag or value is named") {
              {{"-geometry", "7681x100"}, "-geometry: 7681x100"},
              {{"-geometry", "640"}, "-geometry: 640"},
              {{"-isa", "mmx"}, "-isa: mmx"},
+             {{"-flat", "sky,"}, "-flat: sky,"},
+             {{"-threads", "0"}, "-threads: 0"},
              {{"-shot", "0", "a.png"}, "-shot: 0"},
              {{"-loops", "rolled"}, "-loops is not available"},
              {{"-nodraw", "-shot", "1", "a.png"}, "-nodraw"},

@@ -1,6 +1,7 @@
 // Archives, graphics and maps, on WADs built here.
 #include "doom/wad_builder.hpp"
 #include "support/catch.hpp"
+#include "wad/blend.hpp"
 #include "wad/graphics.hpp"
 #include "wad/map.hpp"
 
@@ -238,6 +239,29 @@ TEST_CASE("A map is loaded as stored") {
     CHECK(std::ranges::equal(level.blocks.lines_in(0, 0), std::array{0U, 3U, 4U}));
     CHECK(level.rejects(0, 1));
     CHECK(!level.rejects(1, 0));
+}
+
+TEST_CASE("A rounded split goes back onto its line, from either side") {
+    map level;
+    const scene::point start{0_fx, 0_fx};
+    const scene::point split{4_fx, 4_fx};
+    const scene::point end{8_fx, 6_fx};
+    level.lines = {{.from = start, .to = end}};
+    level.segments = {{start, split, {}, {}}, {split, end, {}, 6_fx}, {split, start, {}, 4_fx}};
+    level.segment_lines = {0, 0, 0};
+    const auto straight = level.straightened_level().segments;
+    const auto is_near = [](spanheap::fixed a, spanheap::fixed b) { return abs(a - b) < 0.001_fx; };
+    CHECK((straight[0].from == start && straight[0].to == straight[1].from &&
+           straight[0].to == straight[2].from));
+    CHECK((is_near(straight[0].to.x, 4.48_fx) && is_near(straight[0].to.y, 3.36_fx)));
+    CHECK((is_near(straight[1].offset, 5.6_fx) && is_near(straight[2].offset, 4.4_fx)));
+    CHECK(level.level().segments[0].to == split);
+}
+
+TEST_CASE("A blend is the palette's nearest colour to the mixture") {
+    palette greys{};
+    std::ranges::generate(greys, [i = 0]() mutable { return static_cast<std::uint8_t>(i++ / 3); });
+    CHECK((*make_blend_table(greys))[200][40] == 160);
 }
 
 TEST_CASE("XNOD nodes get the directions and offsets that they do not store") {

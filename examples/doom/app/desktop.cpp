@@ -66,7 +66,7 @@ gl::extent window_size_for(extent frame) {
 class desktop_platform final : public headless_platform {
 public:
     desktop_platform(const options& chosen, const archive& wads)
-        : headless_platform(chosen.geometry.value_or(scene::doom_frame), chosen.kernels),
+        : headless_platform(chosen.geometry.value_or(scene::doom_frame), chosen.kernels, chosen.threads),
           window_({.title = "spanheap Doom",
                    .size = window_size_for(chosen.geometry.value_or(scene::doom_frame)),
                    .full_screen = chosen.full_screen,

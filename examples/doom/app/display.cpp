@@ -36,6 +36,7 @@ void draw_bevel(const canvas& page, rectangle view) {
 void display::begin(const video_page& page) {
     art_->begin_frame();
     frame_ = page.pixels;
+    painters_ = page.painters;
     contents_ = &pages_[page.number];
     changed_rows_ = 0;
     if (const extent size{frame_.width, frame_.height}; size != contents_->size) {
@@ -83,7 +84,7 @@ level_picture display::draw_level(game& played, view_settings view, lump_name fa
     }
     contents_->border = view.size;
     played.animate(*art_);
-    const screen drawn = viewport_.draw(frame_, view, *art_, played);
+    const screen drawn = viewport_.draw({frame_, 0, painters_}, view, *art_, played);
     changed_rows_ = grid_height;
     if (view.size == view_settings::largest) {
         contents_->bar.reset();

@@ -7,13 +7,16 @@ namespace doom {
 
 class headless_platform : public platform {
 public:
-    headless_platform(extent size, spanheap::isa kernels) : page_{.kernels = kernels} { resize(size); }
+    headless_platform(extent size, spanheap::isa kernels, int threads = 1)
+        : page_{.kernels = kernels}, painters_(threads > 1 ? start_threads(threads) : nullptr) {
+        resize(size);
+    }
 
     [[nodiscard]] std::int64_t microseconds() override;
     void sleep(std::int64_t microseconds) override;
     [[nodiscard]] std::optional<input_event> next_event() override { return std::nullopt; }
     void capture_mouse(bool /*captured*/) override {}
-    [[nodiscard]] video_page next_page() override { return {page_}; }
+    [[nodiscard]] video_page next_page() override { return {page_, 0, painters_.get()}; }
     void present(const palette& /*colours*/, rectangle /*changed*/) override {}
     [[nodiscard]] std::uint32_t checksum(const screen& part) override;
     /// As a PNG that keeps the palette indices.
@@ -40,6 +43,7 @@ private:
 
     std::vector<cache_line> lines_;
     screen page_;
+    std::unique_ptr<crew> painters_;
 };
 
 } // namespace doom

@@ -39,7 +39,7 @@ void go_headless(options& chosen) {
 std::unique_ptr<platform> open_platform(const options& chosen, const archive& wads) {
     if (chosen.headless) {
         return std::make_unique<headless_platform>(chosen.geometry.value_or(scene::doom_frame),
-                                                   chosen.kernels);
+                                                   chosen.kernels, chosen.threads);
     }
     return open_desktop(chosen, wads);
 }

@@ -91,14 +91,45 @@ result<> set_geometry(options& chosen, values given) {
     return {};
 }
 
+/// The place of the word among the choices.
+std::optional<std::size_t> choice_of(std::string_view word, const auto& choices) {
+    const auto found = std::find_if(choices.begin(), choices.end(),
+                                    [&](const auto& choice) { return same_word(word, choice); });
+    return found == choices.end() ? std::nullopt
+                                  : std::optional{static_cast<std::size_t>(found - choices.begin())};
+}
+
 result<> set_detail(options& chosen, values given) {
-    for (std::size_t i = 0; i < detail_names.size(); ++i) {
-        if (same_word(given[0], detail_names[i])) {
-            chosen.detail = static_cast<detail_level>(i);
-            return {};
-        }
+    const auto level = choice_of(given[0], detail_names);
+    if (!level) {
+        return fail("%s is not high, low or potato", given[0]);
     }
-    return fail("%s is not high, low or potato", given[0]);
+    chosen.view.detail = static_cast<detail_level>(*level);
+    return {};
+}
+
+result<> set_flat(options& chosen, values given) {
+    using scene::shortcuts;
+    constexpr std::array members{&shortcuts::flat_planes, &shortcuts::flat_walls, &shortcuts::flat_sky};
+    const std::string_view list = given[0];
+    for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+        end = std::min(list.find(',', start), list.size());
+        const auto part = choice_of(list.substr(start, end - start), std::array{"planes", "walls", "sky"});
+        if (!part) {
+            return fail("%s is not planes, walls or sky, or several with commas between", given[0]);
+        }
+        chosen.view.shortcuts.*members[*part] = true;
+    }
+    return {};
+}
+
+result<> set_fuzz(options& chosen, values given) {
+    const auto style = choice_of(given[0], std::array{"classic", "flat", "checker", "translucent"});
+    if (!style) {
+        return fail("%s is not classic, flat, checker or translucent", given[0]);
+    }
+    chosen.view.shortcuts.fuzz = static_cast<scene::fuzz_style>(*style);
+    return {};
 }
 
 constexpr std::array present_words{"full", "diff"};
@@ -127,8 +158,13 @@ result<> set_isa(options& chosen, values given) {
     return fail("%s is not among the kernels that this CPU runs:%s", given[0], supported.c_str());
 }
 
-result<> check_threads(options& /*chosen*/, values given) {
-    return number_in(given[0], 1, 1) ? result<>{} : fail("%s is not 1; one thread draws", given[0]);
+result<> set_threads(options& chosen, values given) {
+    const auto number = number_in(given[0], 1, options::most_threads);
+    if (!number) {
+        return fail("%s is not from 1 to %d", given[0], options::most_threads);
+    }
+    chosen.threads = *number;
+    return {};
 }
 
 struct flag {
@@ -144,7 +180,7 @@ struct flag {
 };
 
 // clang-format off
-constexpr std::array<flag, 26> flags{{
+constexpr std::array<flag, 28> flags{{
     {"iwad", "FILE", 1, 1, set_text<&options::iwad>, "The main WAD; by default the first one found"},
     {"file", "FILE...", 1, SIZE_MAX, add_pwads, "PWADs to lay over it"},
     {"warp", "EPISODE MAP", 1, 2, set_warp, "Start a game on that level; for Doom II, give only the map"},
@@ -167,9 +203,10 @@ constexpr std::array<flag, 26> flags{{
     {"geometry", "WxH", 1, 1, set_geometry,
      "The frame's size; by default the window's, or 320x200 if headless"},
     {"detail", "high|low|potato", 1, 1, set_detail, "Pixels that are 1, 2 or 4 wide"},
-    {"isa", "scalar|avx2|avx512", 1, 1, set_isa,
-     "The kernels that draw; by default the fastest", host::desktop},
-    {"threads", "1", 1, 1, check_threads, "The threads that draw", host::desktop},
+    {"flat", "planes,walls,sky", 1, 1, set_flat, "Draw any of these without textures"},
+    {"fuzz", "STYLE", 1, 1, set_fuzz, "How spectres look: classic, flat, checker or translucent"},
+    {"isa", "KERNELS", 1, 1, set_isa, "scalar, avx2, avx512 or neon; by default the fastest", host::desktop},
+    {"threads", "N", 1, 1, set_threads, "The threads that draw; 1 by default", host::desktop},
     {"present", "full|diff", 1, 1, set_either<&options::present_differences, present_words>,
      "Copy all of a frame to the card, or what changed", host::dos},
     {"loops", "rolled|unrolled", 1, 1, set_either<&options::unrolled_loops, loop_words>,

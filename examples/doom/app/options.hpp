@@ -16,6 +16,7 @@ struct screenshot {
 
 struct options {
     static constexpr extent smallest_frame{32, 20};
+    static constexpr int most_threads = 64;
 
     std::string iwad;
     std::vector<std::string> pwads;
@@ -41,8 +42,9 @@ struct options {
     bool sound = true;
     bool music = true;
     std::optional<extent> geometry;
-    detail_level detail = detail_level::high;
+    view_settings view;
     spanheap::isa kernels = spanheap::best_isa();
+    int threads = 1;
     /// Only the bytes of a back buffer that have changed go to video memory.
     bool present_differences = false;
     bool unrolled_loops = true;

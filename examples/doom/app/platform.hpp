@@ -1,6 +1,7 @@
 // All that the main loop asks of the machine it runs on.
 #pragma once
 
+#include "app/crew.hpp"
 #include "audio/speaker.hpp"
 #include "hud/canvas.hpp"
 
@@ -46,6 +47,8 @@ struct video_page {
 
     screen pixels;
     std::size_t number = 0;
+    /// If set, these threads draw the view.
+    crew* painters = nullptr;
 };
 
 class platform {

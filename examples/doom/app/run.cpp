@@ -90,7 +90,7 @@ result<schedule> plan_run(const options& chosen, const assets& content, file_fin
     plan.paced = !chosen.headless && !chosen.times_demo;
     plan.draws = chosen.draws;
     plan.music = chosen.music;
-    plan.view.detail = chosen.detail;
+    plan.view = chosen.view;
     if (!chosen.demo.empty()) {
         auto found = find_demo(chosen.demo, content.wads, find_file);
         if (!found) {

@@ -2,7 +2,9 @@
 #include "app/viewport.hpp"
 
 #include "game/game.hpp"
+#include "wad/blend.hpp"
 
+#include <spanheap/scene/jobs.hpp>
 #include <spanheap/scene/renderer.hpp>
 
 namespace doom {
@@ -17,37 +19,62 @@ rectangle view_on_grid(int size) {
 }
 
 struct viewport::state {
-    screen draw(const screen& frame, view_settings view, graphics& art, const scene::level& level,
+    screen draw(const video_page& page, view_settings view, graphics& art, const map& level,
                 const scene::camera& eye, const std::optional<sprites>& things,
                 std::span<const scene::overlay> overlays) {
+        const screen& frame = page.pixels;
         const rectangle area = canvas{frame, art}.stretched().pixels_of(view_on_grid(view.size));
         const scene::lens wanted{
             {frame.width, frame.height}, {area.width, area.height}, 1 << static_cast<int>(view.detail)};
         if (std::exchange(optics, wanted) != wanted) {
             renderer.set_lens(wanted);
         }
+        if (view.shortcuts.fuzz == scene::fuzz_style::translucent) {
+            blend = blend ? std::move(blend) : make_blend_table(art.colors(0));
+            view.shortcuts.blend = blend.get();
+        }
+        renderer.set_shortcuts(view.shortcuts);
         const auto source = [&](std::uint32_t sector, auto&& visit) {
             if (things) {
                 (*things)(sector, visit);
             }
         };
-        const scene::draw_list& list = renderer.look(level, eye, art, source, overlays);
+        const scene::draw_list& list = renderer.look(
+            wanted.is_classic() ? level.level() : level.straightened_level(), eye, art, source, overlays);
 
         const screen pixels = frame.region(area.x, area.y, area.width, area.height);
         switch (view.detail) {
         case detail_level::high:
-            scene::rasterize(list, pixels);
+            paint(list, pixels, page.painters);
             break;
         case detail_level::low:
-            scene::rasterize(list, widened<2>(pixels));
+            paint(list, widened<2>(pixels), page.painters);
             break;
         case detail_level::potato:
-            scene::rasterize(list, widened<4>(pixels));
+            paint(list, widened<4>(pixels), page.painters);
             break;
         }
         return pixels;
     }
 
+    void paint(const scene::draw_list& list, const auto& pixels, [[maybe_unused]] crew* painters) {
+        if constexpr (requires { slicers[0].draw(list, pixels, 0, 1); }) {
+            if (painters != nullptr) {
+                // Slices differ in cost, so each thread gets several.
+                const int count = 3 * painters->size();
+                slicers.resize(static_cast<std::size_t>(painters->size()));
+                const auto draw_slice = [&](int worker, int index) {
+                    slicers[static_cast<std::size_t>(worker)].draw(list, pixels, index, count);
+                };
+                painters->run(count, std::cref(draw_slice));
+                return;
+            }
+        }
+        scene::rasterize(list, pixels);
+    }
+
+    std::vector<scene::slice_drawer> slicers;
+    std::unique_ptr<spanheap::blend_table> blend;
     scene::lens optics{scene::doom_frame, {grid_width, bar_top}};
     scene::renderer renderer{optics};
 };
@@ -55,14 +82,14 @@ struct viewport::state {
 viewport::viewport() : state_(std::make_unique<state>()) {}
 viewport::~viewport() = default;
 
-screen viewport::draw(const screen& frame, view_settings view, graphics& art, const game& played) {
-    return state_->draw(frame, view, art, played.current_map().level(), played.camera(art), played.things(),
+screen viewport::draw(const video_page& page, view_settings view, graphics& art, const game& played) {
+    return state_->draw(page, view, art, played.current_map(), played.camera(art), played.things(),
                         played.overlays().view());
 }
 
-screen viewport::draw(const screen& frame, view_settings view, graphics& art, const scene::level& level,
+screen viewport::draw(const video_page& page, view_settings view, graphics& art, const map& level,
                       const scene::camera& eye) {
-    return state_->draw(frame, view, art, level, eye, std::nullopt, {});
+    return state_->draw(page, view, art, level, eye, std::nullopt, {});
 }
 
 int viewport::fuzz_phase() const {

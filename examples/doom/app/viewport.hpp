@@ -1,7 +1,9 @@
 // The 3D view: its place in the frame, and the renderer that fills it.
 #pragma once
 
+#include "app/platform.hpp"
 #include "hud/menu.hpp"
+#include "wad/map.hpp"
 
 namespace doom {
 
@@ -19,9 +21,9 @@ public:
     ~viewport();
 
     /// The player's view, with things and the weapon.
-    screen draw(const screen& frame, view_settings view, graphics& art, const game& played);
+    screen draw(const video_page& page, view_settings view, graphics& art, const game& played);
     /// Walls, floors and ceilings alone.
-    screen draw(const screen& frame, view_settings view, graphics& art, const scene::level& level,
+    screen draw(const video_page& page, view_settings view, graphics& art, const map& level,
                 const scene::camera& eye);
 
     /// The position in the fuzz pattern.

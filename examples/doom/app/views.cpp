@@ -49,7 +49,7 @@ result<> check_header(std::string_view line) {
 }
 
 result<> draw_views(std::span<const camera_row> rows, const options& chosen, assets& content) {
-    headless_platform memory{chosen.geometry.value_or(scene::doom_frame), chosen.kernels};
+    headless_platform memory{chosen.geometry.value_or(scene::doom_frame), chosen.kernels, chosen.threads};
     graphics& art = *content.art;
     viewport port;
     map level;
@@ -68,9 +68,9 @@ result<> draw_views(std::span<const camera_row> rows, const options& chosen, ass
         }
         art.begin_frame();
         // A camera outside the map leaves pixels undrawn, which must not depend on the row before.
-        const screen frame = memory.next_page().pixels;
-        canvas{frame, art}.clear();
-        const screen view = port.draw(frame, {.detail = chosen.detail}, art, level.level(), eye);
+        const video_page page = memory.next_page();
+        canvas{page.pixels, art}.clear();
+        const screen view = port.draw(page, chosen.view, art, level, eye);
         if (art.fault()) {
             return *art.fault();
         }

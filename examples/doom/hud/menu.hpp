@@ -4,6 +4,8 @@
 #include "game/sound.hpp"
 #include "hud/canvas.hpp"
 
+#include <spanheap/scene/shortcuts.hpp>
+
 namespace doom {
 
 /// Each is twice as coarse across as the one before.
@@ -22,6 +24,8 @@ struct view_settings {
     detail_level detail = detail_level::high;
     /// Up to `normal`, tenths of the frame's width.
     int size = normal;
+    /// The viewport supplies the blend table.
+    scene::shortcuts shortcuts{};
 
     void resize(int steps) noexcept { size = std::clamp(size + steps, smallest, largest); }
     void cycle_detail(int steps) noexcept {

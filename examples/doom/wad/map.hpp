@@ -98,11 +98,16 @@ struct map {
     scene::texture_id sky = scene::texture_id::none;
     /// Faults that do not stop the game, such as an unknown texture.
     std::vector<std::string> warnings;
+    /// Filled when it is first asked for.
+    mutable std::vector<scene::segment> straightened;
 
     /// What the renderer borrows.
     [[nodiscard]] scene::level level() const noexcept {
         return {sectors, sides, segments, subsectors, nodes, sky_flat, sky};
     }
+
+    /// The same for frames other than 320x200, with split segments put back on their lines.
+    [[nodiscard]] scene::level straightened_level() const;
 
     /// Whether the REJECT table says that nothing in sector `from` can see into sector `to`.
     [[nodiscard]] bool rejects(std::uint32_t from, std::uint32_t to) const noexcept {

@@ -31,6 +31,9 @@ struct map_lump {
     return fail("%s: entry %zu refers to %s %zu, but there are %zu", lump, record, kind, index, count);
 }
 
+/// Rounded down, and wrapped as texture offsets are.
+[[nodiscard]] spanheap::fixed distance_between(scene::point a, scene::point b);
+
 /// Fills in the segments, subsectors and nodes of a map that has its lines, from ordinary or XNOD nodes.
 [[nodiscard]] result<> read_tree(map& level, std::vector<scene::point> vertices, const map_lump& segments,
                                  const map_lump& subsectors, const map_lump& nodes);

@@ -13,19 +13,6 @@ constexpr std::size_t segment_size = 12;
 constexpr std::size_t subsector_size = 4;
 constexpr std::size_t node_size = 28;
 
-/// Rounded down, and wrapped as texture offsets are.
-fixed distance_between(scene::point a, scene::point b) {
-    // Halved, so that the sum of the squares fits.
-    const std::int64_t dx = (std::int64_t{a.x.raw()} - b.x.raw()) / 2;
-    const std::int64_t dy = (std::int64_t{a.y.raw()} - b.y.raw()) / 2;
-    const auto square = static_cast<std::uint64_t>(dx * dx) + static_cast<std::uint64_t>(dy * dy);
-    std::uint64_t root = 0;
-    for (std::uint64_t bit = std::uint64_t{1} << 31; bit != 0; bit >>= 1) {
-        root += (root + bit) * (root + bit) <= square ? bit : 0;
-    }
-    return fixed::wrap(static_cast<std::int64_t>(root * 2));
-}
-
 /// `direction_of` is exact only for lengths of a few thousand units, so scale to that.
 angle direction_between(scene::point from, scene::point to) {
     const std::int64_t dx = std::int64_t{to.x.raw()} - from.x.raw();
@@ -222,6 +209,18 @@ private:
 };
 
 } // namespace
+
+fixed distance_between(scene::point a, scene::point b) {
+    // Halved, so that the sum of the squares fits.
+    const std::int64_t dx = (std::int64_t{a.x.raw()} - b.x.raw()) / 2;
+    const std::int64_t dy = (std::int64_t{a.y.raw()} - b.y.raw()) / 2;
+    const auto square = static_cast<std::uint64_t>(dx * dx) + static_cast<std::uint64_t>(dy * dy);
+    std::uint64_t root = 0;
+    for (std::uint64_t bit = std::uint64_t{1} << 31; bit != 0; bit >>= 1) {
+        root += (root + bit) * (root + bit) <= square ? bit : 0;
+    }
+    return fixed::wrap(static_cast<std::int64_t>(root * 2));
+}
 
 result<> read_tree(map& level, std::vector<scene::point> vertices, const map_lump& segments,
                    const map_lump& subsectors, const map_lump& nodes) {

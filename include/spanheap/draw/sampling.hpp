@@ -44,7 +44,8 @@ struct exact_flat {
     flat_texels texels;
 
     [[nodiscard]] constexpr std::uint8_t operator()(std::int32_t u, std::int32_t v) const noexcept {
-        return texels[static_cast<std::size_t>((v & (flat_side - 1)) * flat_side + (u & (flat_side - 1)))];
+        return texels[static_cast<std::size_t>(v) % flat_side * flat_side +
+                      static_cast<std::size_t>(u) % flat_side];
     }
 };
 

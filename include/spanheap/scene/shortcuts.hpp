@@ -27,6 +27,8 @@ struct shortcuts {
     fuzz_style fuzz = fuzz_style::classic;
     /// Borrowed, and needed for translucent fuzz only.
     const blend_table* blend = nullptr;
+
+    friend constexpr bool operator==(const shortcuts&, const shortcuts&) = default;
 };
 
 } // namespace spanheap::scene
