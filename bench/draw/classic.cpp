@@ -45,7 +45,8 @@ SPANHEAP_INLINE void wall_loop(const auto& screen, const scene::wall_stroke& wal
                  v = detail::wrap_into(wall.shape.v.raw(), period),
                  step = detail::wrap_into(wall.shape.step.raw(), period)]() mutable {
                     const std::uint8_t colour = shade(texels[v >> 20]);
-                    if ((v += step) >= period) {
+                    v += step;
+                    if (v >= period) {
                         v -= period;
                     }
                     return colour;

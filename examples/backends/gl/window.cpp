@@ -94,7 +94,10 @@ bool has_display() {
     }
     const std::string_view driver = SDL_GetCurrentVideoDriver();
     const bool shows = driver != "offscreen" && driver != "dummy" && driver != "evdev";
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    // The connection is kept: an X server resets when its last client leaves, and would refuse the window.
+    if (!shows) {
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    }
     return shows;
 }
 

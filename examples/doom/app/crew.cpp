@@ -1,61 +1,80 @@
-// A crew of standard threads, which sleep between frames.
+// A crew of standard threads.
 #include "app/crew.hpp"
 
-#include <condition_variable>
-#include <mutex>
+#include <atomic>
+#include <chrono>
 #include <thread>
 #include <vector>
 
 namespace doom {
 namespace {
 
+/// Waking an idle core can take as long as drawing a slice, so a thread sleeps only once frames come slowly.
+void await(const std::atomic<unsigned>& counter, unsigned wanted) {
+    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::milliseconds{1};
+    for (unsigned seen = counter; seen != wanted; seen = counter) {
+        if (std::chrono::steady_clock::now() < bedtime) {
+            std::this_thread::yield();
+        } else {
+            counter.wait(seen);
+        }
+    }
+}
+
+/// One thread, which counts the jobs that it is given and those that it finishes.
+class worker_thread {
+public:
+    explicit worker_thread(int worker) : thread_([this, worker] { serve(worker); }) {}
+    worker_thread(const worker_thread&) = delete;
+    worker_thread& operator=(const worker_thread&) = delete;
+    ~worker_thread() { start(nullptr); }
+
+    /// Null ends the thread.
+    void start(const crew::job* work) {
+        work_ = work;
+        ++given_;
+        given_.notify_one();
+    }
+
+    void finish() const { await(finished_, given_); }
+
+private:
+    void serve(int worker) {
+        for (await(given_, 1); work_ != nullptr; await(given_, finished_ + 1)) {
+            (*work_)(worker);
+            ++finished_;
+            finished_.notify_one();
+        }
+    }
+
+    const crew::job* work_ = nullptr;
+    std::atomic<unsigned> given_;
+    std::atomic<unsigned> finished_;
+    std::jthread thread_;
+};
+
 class thread_crew final : public crew {
 public:
     explicit thread_crew(int size) {
         for (int worker = 1; worker < size; ++worker) {
-            threads_.emplace_back([this, worker](const std::stop_token& stop) {
-                std::unique_lock lock{mutex_};
-                while (posted_.wait(lock, stop, [this] { return next_ < count_; })) {
-                    take_jobs(lock, worker);
-                }
-            });
+            threads_.push_back(std::make_unique<worker_thread>(worker));
         }
     }
 
     [[nodiscard]] int size() const override { return static_cast<int>(threads_.size()) + 1; }
 
-    void run(int count, const job& work) override {
-        std::unique_lock lock{mutex_};
-        work_ = &work;
-        next_ = 0;
-        count_ = unfinished_ = count;
-        posted_.notify_all();
-        take_jobs(lock, 0);
-        finished_.wait(lock, [this] { return unfinished_ == 0; });
-    }
-
-private:
-    void take_jobs(std::unique_lock<std::mutex>& lock, int worker) {
-        while (next_ < count_) {
-            const int index = next_++;
-            lock.unlock();
-            (*work_)(worker, index);
-            lock.lock();
-            if (--unfinished_ == 0) {
-                finished_.notify_one();
-            }
+    void run(const job& work) override {
+        for (const auto& thread : threads_) {
+            thread->start(&work);
+        }
+        work(0);
+        for (const auto& thread : threads_) {
+            thread->finish();
         }
     }
 
-    std::mutex mutex_;
-    std::condition_variable_any posted_;
-    std::condition_variable finished_;
-    const job* work_ = nullptr;
-    int next_ = 0;
-    int count_ = 0;
-    int unfinished_ = 0;
-    /// Last, so that they stop first.
-    std::vector<std::jthread> threads_;
+private:
+    std::vector<std::unique_ptr<worker_thread>> threads_;
 };
 
 } // namespace

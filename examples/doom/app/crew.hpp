@@ -8,7 +8,7 @@ namespace doom {
 
 class crew {
 public:
-    using job = std::function<void(int worker, int index)>;
+    using job = std::function<void(int worker)>;
 
     crew() = default;
     crew(const crew&) = delete;
@@ -17,8 +17,8 @@ public:
 
     /// The calling thread included.
     [[nodiscard]] virtual int size() const = 0;
-    /// Returns when `work` has run for each index below `count`. One worker runs one job at a time.
-    virtual void run(int count, const job& work) = 0;
+    /// Returns when each worker has run `work` once. The caller is worker 0.
+    virtual void run(const job& work) = 0;
 };
 
 /// On a desktop only.

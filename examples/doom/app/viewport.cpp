@@ -60,13 +60,19 @@ struct viewport::state {
     void paint(const scene::draw_list& list, const auto& pixels, [[maybe_unused]] crew* painters) {
         if constexpr (requires { slicers[0].draw(list, pixels, 0, 1); }) {
             if (painters != nullptr) {
-                // Slices differ in cost, so each thread gets several.
-                const int count = 3 * painters->size();
-                slicers.resize(static_cast<std::size_t>(painters->size()));
-                const auto draw_slice = [&](int worker, int index) {
-                    slicers[static_cast<std::size_t>(worker)].draw(list, pixels, index, count);
+                // Slices differ in cost, so each thread has several. They are always the same ones, which
+                // keeps
+                // their pixels in its cache.
+                const int workers = painters->size();
+
+                const int count = 2 * workers;
+                slicers.resize(static_cast<std::size_t>(workers));
+                const auto draw_share = [&](int worker) {
+                    for (int index = worker; index < count; index += workers) {
+                        slicers[static_cast<std::size_t>(worker)].draw(list, pixels, index, count);
+                    }
                 };
-                painters->run(count, std::cref(draw_slice));
+                painters->run(std::cref(draw_share));
                 return;
             }
         }

@@ -12,7 +12,7 @@
 #include <span>
 #include <utility>
 
-#define SPANHEAP_KERNELS <spanheap/draw/kernels/all.inl>
+#define SPANHEAP_KERNELS "spanheap/draw/kernels/all.inl"
 #include <spanheap/simd/each_isa.inl>
 
 namespace spanheap::detail {

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <span>
 
-#define SPANHEAP_KERNELS <spanheap/simd/divide.inl>
+#define SPANHEAP_KERNELS "spanheap/simd/divide.inl"
 #include <spanheap/simd/each_isa.inl>
 
 namespace spanheap {
