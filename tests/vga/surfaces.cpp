@@ -150,6 +150,7 @@ void check_traffic() {
     const auto selections = [](std::uint64_t count) { return PixelWidth == 4 ? 0 : count; };
     const painter brush;
     std::vector<lit_column> columns;
+    columns.reserve(cells);
     for (int x = 0; x < screen.cells_across(); ++x) {
         columns.push_back(
             {{x, 10, 110, 0_fx, 0.5_fx}, {std::span{brush.texels}.first(128)}, lit{brush.light}});

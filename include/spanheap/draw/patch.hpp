@@ -36,18 +36,27 @@ private:
 
 namespace detail {
 
+/// Cells whose x is equal modulo this are cheapest to draw one after another, as in the planes of a VGA.
+template <class Surface>
+inline constexpr int column_groups = 1;
+template <class Surface>
+    requires(Surface::groups > 1)
+inline constexpr int column_groups<Surface> = Surface::groups;
+
 /// With the patch's top left corner at that cell.
 template <surface Surface>
 void draw_unstretched(const Surface screen, const patch& picture, int left, int top, auto shade, auto write) {
-    for (int x = std::max(left, 0), right = std::min(left + picture.width, screen.cells_across()); x < right;
-         ++x) {
-        const auto cells = screen.column(x);
-        for (const post& run : picture.column(x - left)) {
-            const int start = top + run.top;
-            const int end = std::min(start + static_cast<int>(run.texels.size()), screen.height);
-            const std::uint8_t* const texels = run.texels.data();
-            for (int y = std::max(start, 0); y < end; ++y) {
-                cells.paint(y, shade(texels[y - start]), write);
+    const int right = std::min(left + picture.width, screen.cells_across());
+    for (int group = 0; group < column_groups<Surface>; ++group) {
+        for (int x = std::max(left, 0) + group; x < right; x += column_groups<Surface>) {
+            const auto cells = screen.column(x);
+            for (const post& run : picture.column(x - left)) {
+                const int start = top + run.top;
+                const int end = std::min(start + static_cast<int>(run.texels.size()), screen.height);
+                const std::uint8_t* const texels = run.texels.data();
+                for (int y = std::max(start, 0); y < end; ++y) {
+                    cells.paint(y, shade(texels[y - start]), write);
+                }
             }
         }
     }

@@ -120,13 +120,12 @@ public:
     }
 
     /// Copies `rows` runs of `count` addresses, each in all four planes at once, inside the card.
-    void copy_through_latches(address from, address to, int count, int rows, int pitch) {
+    void copy_through_latches(address from, address to, address count, address rows, address pitch) {
         constexpr unsigned shift_256 = 0x40;
         select_for_writing(all_planes);
         write(reg::graphics_mode, shift_256 | 1);
-        for (int y = 0; y < rows; ++y) {
-            for (int x = 0; x < count; ++x) {
-                const auto offset = static_cast<address>(y * pitch + x);
+        for (address row = 0; row < rows * pitch; row += pitch) {
+            for (address offset = row; offset < row + count; ++offset) {
                 io_.store(to + offset, io_.load(from + offset));
             }
         }

@@ -117,18 +117,16 @@ struct basic_surface {
         return true;
     }
 
-    /// For `draw_spans`: selects each group of planes once.
+    /// For `draw_spans`: selects each group of planes at most once for every 128 spans.
     template <class Stroke>
     bool take_spans(std::span<const Stroke> strokes, opaque /*write*/) const {
         if (strokes.empty() || width % PixelWidth != 0) {
             return false;
         }
-        for (int group = 0; group < groups; ++group) {
-            if (kernels == loops::unrolled && width <= UINT16_MAX) {
-                detail::spans_in_group<cell_stride>(*this, group, strokes);
-            } else {
-                detail::spans_in_group<detail::any_stride>(*this, group, strokes);
-            }
+        if (kernels == loops::unrolled && width <= UINT16_MAX) {
+            detail::spans_by_plane<cell_stride>(*this, strokes);
+        } else {
+            detail::spans_by_plane<detail::any_stride>(*this, strokes);
         }
         return true;
     }
@@ -211,8 +209,8 @@ void copy_through_latches(const planar_surface<Bus>& from, const planar_surface<
                     "the sizes differ");
     SPANHEAP_ASSERT(from.first_plane == 0 && to.first_plane == 0 && to.width % plane_count == 0,
                     "a latch holds four whole pixels");
-    to.card->copy_through_latches(from.origin, to.origin, to.width / plane_count, to.height,
-                                  static_cast<int>(to.pitch));
+    to.card->copy_through_latches(from.origin, to.origin, static_cast<address>(to.width / plane_count),
+                                  static_cast<address>(to.height), to.pitch);
 }
 
 } // namespace spanheap::vga

@@ -13,7 +13,9 @@ namespace dos {
 /// Hands each character to `put`.
 void print(auto put, const char* pattern, std::va_list arguments) {
     for (; *pattern != '\0'; ++pattern) {
-        if (*pattern != '%' || *++pattern == '%') {
+        const bool is_plain = *pattern != '%';
+        pattern += is_plain ? 0 : 1;
+        if (is_plain || *pattern == '%') {
             put(*pattern);
             continue;
         }
@@ -42,9 +44,11 @@ void print(auto put, const char* pattern, std::va_list arguments) {
         };
         if (*pattern == 's') {
             const char* const first = va_arg(arguments, const char*);
-            for (text = {first, 0}; text.size() < longest && first[text.size()] != '\0';) {
-                text = {first, text.size() + 1};
+            std::size_t length = 0;
+            while (length < longest && first[length] != '\0') {
+                ++length;
             }
+            text = {first, length};
         } else if (*pattern == 'c') {
             digits[0] = static_cast<char>(va_arg(arguments, int));
         } else if (*pattern == 'd') {

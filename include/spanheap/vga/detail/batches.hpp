@@ -1,10 +1,12 @@
 // Batches of opaque columns and spans, one group of planes at a time.
 #pragma once
 
+#include <spanheap/vga/adapter.hpp>
 #include <spanheap/vga/detail/loops.hpp>
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
 
 namespace spanheap::vga::detail {
@@ -43,8 +45,7 @@ template <address Pitch, class Surface, class Stroke>
 void columns_by_plane(const Surface& screen, std::span<const Stroke> strokes) {
     if constexpr (Surface::groups == 1) {
         screen.select_group(0);
-        column_run<Pitch>(screen, strokes.begin(), strokes.end(),
-                          [](const Stroke& item) -> const Stroke& { return item; });
+        column_run<Pitch>(screen, strokes.begin(), strokes.end(), std::identity{});
     } else {
         constexpr std::size_t round = 256;
         std::array<std::array<const Stroke*, round>, Surface::groups> sorted;
@@ -89,6 +90,64 @@ SPANHEAP_NOINLINE void spans_in_group(const Surface screen, int group, std::span
         row_in_group<Stride>(screen, group, item.shape.y, item.shape.left, item.shape.right, [&](int first) {
             return colours_along<Surface::groups>(item.shape, item.sample, item.shade, first);
         });
+    }
+}
+
+/// What the passes over a span have in common. Cells are counted from the one in plane 0 of the row's
+/// address.
+struct prepared_span {
+    address row;
+    /// Each plus one less than the count of groups, so that dividing by that count rounds up.
+    unsigned left;
+    unsigned right;
+    /// From cell 0 on.
+    packed_texels colours;
+};
+
+template <address Stride, class Surface>
+SPANHEAP_NOINLINE void prepared_in_group(const Surface screen, unsigned group,
+                                         std::span<const prepared_span> spans) {
+    constexpr unsigned groups = Surface::groups;
+    for (const auto& [row, left, right, colours] : spans) {
+        const unsigned first = (left - group) / groups;
+        if (const unsigned end = (right - group) / groups; first < end) {
+            const ramp both{colours.both.at(static_cast<int>(first * groups + group)),
+                            colours.both.step * groups};
+            run_cells<Stride>(row + first, 1, end - first, packed_texels{colours.texels, colours.light, both},
+                              screen.cell_store());
+        }
+    }
+}
+
+/// A pixel is in one group, so drawing group after group keeps the order that matters.
+template <address Stride, class Surface, class Stroke>
+void spans_by_plane(const Surface& screen, std::span<const Stroke> strokes) {
+    if constexpr (Surface::groups == plane_count && std::same_as<decltype(Stroke::sample), packed_flat> &&
+                  std::same_as<decltype(Stroke::shade), lit>) {
+        std::array<prepared_span, 128> round;
+        for (const Surface page = screen; !strokes.empty();) {
+            prepared_span* end = round.data();
+            const std::size_t count = std::min(strokes.size(), round.size());
+            for (const auto& [run, sample, shade] : strokes.first(count)) {
+                if (run.left < run.right) {
+                    const ramp both = path_of(run, sample).u;
+                    const int left = run.left + page.first_plane;
+                    *end++ = {page.origin + static_cast<address>(run.y) * page.pitch,
+                              static_cast<unsigned>(left + plane_count - 1),
+                              static_cast<unsigned>(run.right + page.first_plane + plane_count - 1),
+                              {sample.texels.data(), shade.light->data(), {both.at(-left), both.step}}};
+                }
+            }
+            for (unsigned plane = 0; plane < plane_count; ++plane) {
+                page.card->select_for_writing(1U << plane);
+                prepared_in_group<Stride>(page, plane, {round.data(), end});
+            }
+            strokes = strokes.subspan(count);
+        }
+    } else {
+        for (int group = 0; group < Surface::groups; ++group) {
+            spans_in_group<Stride>(screen, group, strokes);
+        }
     }
 }
 
