@@ -18,7 +18,7 @@ namespace {
 using namespace spanheap;
 
 template <class Value>
-Value checked(doom::result<Value> outcome) {
+Value checked(doom::result<Value>&& outcome) {
     if (!outcome) {
         throw std::runtime_error(outcome.error().message);
     }

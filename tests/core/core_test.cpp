@@ -14,7 +14,8 @@ using spanheap::result;
 TEST_CASE("a result holds a value or an error") {
     result<std::unique_ptr<int>> good = std::make_unique<int>(7);
     REQUIRE(good);
-    CHECK(**std::move(good) == 7);
+    const std::unique_ptr<int> taken = *std::move(good);
+    CHECK(*taken == 7);
 
     const result<int> bad = errc::invalid_size;
     REQUIRE_FALSE(bad);

@@ -62,7 +62,7 @@ static_assert(1.5_fx * 3_fx / 0.5_fx == 9_fx && (-1.5_fx).floor() == -2 &&
               doom_divide(1_fx, 4_fx) == 0.25_fx);
 static_assert((1.5_fx).with_bits<4>().raw() == 24 && (1.5_fx).with_bits<20>().raw() == 3 << 19);
 static_assert(abs(fixed::lowest()) == fixed::lowest() && -fixed::lowest() == fixed::lowest() &&
-              1_fx << 33 == 2_fx);
+              (1_fx << 33) == 2_fx);
 static_assert(270_deg + 180_deg == 90_deg && angle::from_degrees(-450) == 270_deg && (45_deg).fine() == 1024);
 
 TEST_CASE("fixed point agrees with 64-bit arithmetic at any precision") {

@@ -12,8 +12,9 @@ endfunction()
 
 # Any use of floating point at run time fails to link.
 spanheap_add_check(i386 i386.cpp)
-target_compile_options(i386 PRIVATE -m32 -march=i386 -mno-80387 -fcf-protection=none -fno-exceptions -fno-rtti
+target_compile_options(i386 PRIVATE -m32 -march=i386 -fcf-protection=none -fno-exceptions -fno-rtti
                        -idirafter /usr/include/${CMAKE_LIBRARY_ARCHITECTURE})
+target_compile_options(i386 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-mno-80387>) # Clang would lose `long double`.
 target_link_options(i386 PRIVATE -m32)
 
 # The drawers' tests again, with the intrinsics emulated, so that a CPU without AVX-512 tests those kernels too.
