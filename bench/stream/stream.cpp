@@ -60,7 +60,9 @@ void locked_commands(benchmark::State& state) {
     std::vector<std::function<void()>> queued;
     bool running = true;
     std::thread consumer([&] {
-        for (std::vector<std::function<void()>> taken; running; taken.clear()) {
+        std::vector<std::function<void()>> taken;
+        while (running) {
+            taken.clear();
             std::unique_lock lock(mutex);
             filled.wait(lock, [&] { return !queued.empty(); });
             taken.swap(queued);
