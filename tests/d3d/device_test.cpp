@@ -127,6 +127,20 @@ TEST_CASE("redundant state is dropped, and draws from different slices merge") {
     CHECK(indices_per_draw == (mapping == gl::mapping::coherent ? std::vector{600} : std::vector(100, 6)));
 }
 
+TEST_CASE("a draw after a flush waits for a uniform barrier, which coherent memory does not need") {
+    int barriers = 0;
+    shared_context();
+    GL_HOOK(glMemoryBarrier, [&](auto barrier, GLbitfield bits) {
+        barriers += (bits & GL_UNIFORM_BARRIER_BIT) != 0 ? 1 : 0;
+        barrier(bits);
+    });
+    const auto mapping = GENERATE(gl::mapping::coherent, gl::mapping::explicit_flush);
+    fixture game({.mapping = mapping});
+    game.put_and_draw(*game.make(), 0, D3DLOCK_DISCARD);
+    CHECK(game.wrong_pixels() == 0);
+    CHECK(barriers == (mapping == gl::mapping::coherent ? 0 : 1));
+}
+
 TEST_CASE("merged draws keep their own constants, however often those change") {
     fixture game({.mapping = GENERATE(gl::mapping::coherent, gl::mapping::explicit_flush)});
     quad_stream<coloured_vertex> quads(*game.device, 4096, D3DLOCK_NOOVERWRITE);

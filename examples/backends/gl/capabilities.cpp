@@ -25,6 +25,7 @@ capabilities capabilities::query() {
         .persistent_mapping = epoxy_has_gl_extension("GL_ARB_buffer_storage") &&
                               epoxy_has_gl_extension("GL_ARB_map_buffer_alignment") &&
                               limit(GL_MIN_MAP_BUFFER_ALIGNMENT) >= 64,
+        .memory_barrier = epoxy_has_gl_extension("GL_ARB_shader_image_load_store"),
         .multi_bind = epoxy_has_gl_extension("GL_ARB_multi_bind"),
         .draw_parameters = epoxy_has_gl_extension("GL_ARB_shader_draw_parameters"),
         .uniform_alignment = static_cast<std::uint32_t>(limit(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)),

@@ -13,6 +13,8 @@ struct capabilities {
     std::string renderer;
     /// ARB_buffer_storage, with mappings aligned to 64 bytes or more.
     bool persistent_mapping = false;
+    /// ARB_shader_image_load_store, which brings glMemoryBarrier.
+    bool memory_barrier = false;
     /// ARB_multi_bind.
     bool multi_bind = false;
     /// ARB_shader_draw_parameters.

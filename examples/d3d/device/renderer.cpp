@@ -218,6 +218,12 @@ void renderer::issue_draws() {
     if (index_counts_.empty()) {
         return;
     }
+    // Constants are appended to a range that stays bound. After a flush alone, NVIDIA's GPUs can still read
+    // the
+    // new slot from a cache line that they fetched for its neighbour.
+    if (std::exchange(flushed_, false) && driver_.memory_barrier) {
+        glMemoryBarrier(GL_UNIFORM_BARRIER_BIT);
+    }
     const auto count = static_cast<GLsizei>(index_counts_.size());
     const GLenum type = bound_.wide_indices ? GL_UNSIGNED_INT : GL_UNSIGNED_SHORT;
     if (count == 1) {

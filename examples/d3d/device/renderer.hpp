@@ -44,7 +44,10 @@ public:
     void destroy(spanheap::chunk_memory memory);
     [[nodiscard]] bool needs_flush() const { return chunks_.needs_flush(); }
     /// Draws that are held back may run after it, since they read none of the bytes that changed.
-    void flush(const spanheap::region& written) const { chunks_.flush(written); }
+    void flush(const spanheap::region& written) {
+        chunks_.flush(written);
+        flushed_ = true;
+    }
     void signal(spanheap::ticket point);
     void wait(spanheap::ticket point) { fences_.wait(point); }
     [[nodiscard]] spanheap::ticket completed() { return fences_.completed(); }
@@ -70,6 +73,7 @@ private:
     command::geometry bound_;
     GLuint array_buffer_ = 0;
     GLuint copy_read_buffer_ = 0;
+    bool flushed_ = false;
     GLuint texture_ = 0;
     command::set_blend blend_;
     GLint constant_slot_ = 0;
