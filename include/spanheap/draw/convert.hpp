@@ -45,6 +45,7 @@ inline void convert_to_rgba(const row_major_surface& from, const rgba_palette& p
         int x = simd::dispatch<int>(to.kernels, [&](auto target) {
             return expand_vectors(target, indices, palette.data(), colours, width);
         });
+        SPANHEAP_UNROLL_BY(4)
         for (; x < width; ++x) {
             colours[x] = palette[indices[x]];
         }
