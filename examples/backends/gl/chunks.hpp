@@ -17,8 +17,7 @@ enum class mapping {
     /// A persistent mapping; `flush` tells the driver what was written.
     explicit_flush,
     /// Writes go to a copy in host memory, and `flush` maps the range and fills it. The other two fall back
-    /// to
-    /// this without ARB_buffer_storage.
+    /// to this without ARB_buffer_storage.
     ordinary,
 };
 

@@ -219,8 +219,7 @@ void renderer::issue_draws() {
         return;
     }
     // Constants are appended to a range that stays bound. After a flush alone, NVIDIA's GPUs can still read
-    // the
-    // new slot from a cache line that they fetched for its neighbour.
+    // the new slot from a cache line that they fetched for its neighbour.
     if (std::exchange(flushed_, false) && driver_.memory_barrier) {
         glMemoryBarrier(GL_UNIFORM_BARRIER_BIT);
     }

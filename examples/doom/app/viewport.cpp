@@ -30,7 +30,9 @@ struct viewport::state {
             renderer.set_lens(wanted);
         }
         if (view.shortcuts.fuzz == scene::fuzz_style::translucent) {
-            blend = blend ? std::move(blend) : make_blend_table(art.colors(0));
+            if (!blend) {
+                blend = make_blend_table(art.colors(0));
+            }
             view.shortcuts.blend = blend.get();
         }
         renderer.set_shortcuts(view.shortcuts);
@@ -60,11 +62,9 @@ struct viewport::state {
     void paint(const scene::draw_list& list, const auto& pixels, [[maybe_unused]] crew* painters) {
         if constexpr (requires { slicers[0].draw(list, pixels, 0, 1); }) {
             if (painters != nullptr) {
-                // Slices differ in cost, so each thread has several. They are always the same ones, which
-                // keeps
-                // their pixels in its cache.
+                // Slices differ in cost, so each thread has two. They are always the same ones, so that their
+                // pixels stay in its cache.
                 const int workers = painters->size();
-
                 const int count = 2 * workers;
                 slicers.resize(static_cast<std::size_t>(workers));
                 const auto draw_share = [&](int worker) {
