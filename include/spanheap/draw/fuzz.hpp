@@ -1,6 +1,7 @@
 // Doom's shimmer for half-invisible things: each pixel becomes a darker copy of the one above or below it.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/scalar.hpp>
 
 #include <algorithm>
@@ -24,7 +25,7 @@ struct fuzz_column {
 
     /// The same column without the rows that a surface of this height leaves out.
     [[nodiscard]] constexpr fuzz_column inside(int height) const noexcept {
-        return {x, std::max(top, 1), std::min(bottom, height - 1), phase};
+        return {x, max_of(top, 1), min_of(bottom, height - 1), phase};
     }
 
     /// The phase with which the next column continues the pattern.
@@ -59,7 +60,7 @@ void draw_fuzz(const Surface& screen, const fuzz_column& run, Shader shade) {
     }
     const auto cells = screen.column(x);
     for (int y = top, phase = first_phase; y < bottom; phase = 0) {
-        for (const int end = std::min(bottom, y + fuzz_period - phase); y < end; ++y, ++phase) {
+        for (const int end = min_of(bottom, y + fuzz_period - phase); y < end; ++y, ++phase) {
             cells.paint(y, shade(cells.read(y + detail::fuzz_offsets[static_cast<std::size_t>(phase)])),
                         opaque{});
         }

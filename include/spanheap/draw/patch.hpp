@@ -1,9 +1,9 @@
 // Patches on the screen: status bars, menus and text, at any size.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/scalar.hpp>
 
-#include <algorithm>
 #include <cstdint>
 
 namespace spanheap {
@@ -46,15 +46,15 @@ inline constexpr int column_groups<Surface> = Surface::groups;
 /// With the patch's top left corner at that cell.
 template <surface Surface>
 void draw_unstretched(const Surface screen, const patch& picture, int left, int top, auto shade, auto write) {
-    const int right = std::min(left + picture.width, screen.cells_across());
+    const int right = min_of(left + picture.width, screen.cells_across());
     for (int group = 0; group < column_groups<Surface>; ++group) {
-        for (int x = std::max(left, 0) + group; x < right; x += column_groups<Surface>) {
+        for (int x = max_of(left, 0) + group; x < right; x += column_groups<Surface>) {
             const auto cells = screen.column(x);
             for (const post& run : picture.column(x - left)) {
                 const int start = top + run.top;
-                const int end = std::min(start + static_cast<int>(run.texels.size()), screen.height);
+                const int end = min_of(start + static_cast<int>(run.texels.size()), screen.height);
                 const std::uint8_t* const texels = run.texels.data();
-                for (int y = std::max(start, 0); y < end; ++y) {
+                for (int y = max_of(start, 0); y < end; ++y) {
                     cells.paint(y, shade(texels[y - start]), write);
                 }
             }
@@ -66,8 +66,8 @@ void draw_unstretched(const Surface screen, const patch& picture, int left, int 
 template <surface Surface>
 void draw_stretched_post(const Surface& screen, texel_column texels, int left, int right, int row,
                          const patch_grid& grid, auto shade, auto write) {
-    const int top = std::max(grid.cell_y(row), 0);
-    const int bottom = std::min(grid.cell_y(row + static_cast<int>(texels.size())), screen.height);
+    const int top = max_of(grid.cell_y(row), 0);
+    const int bottom = min_of(grid.cell_y(row + static_cast<int>(texels.size())), screen.height);
     if (top >= bottom) {
         return;
     }
@@ -107,8 +107,8 @@ void draw_patch(const Surface& screen, const patch& picture, int x, int y, const
         return;
     }
     for (int index = 0; index < picture.width; ++index) {
-        const int left = std::max(grid.cell_x(x + index), 0);
-        const int right = std::min(grid.cell_x(x + index + 1), across);
+        const int left = max_of(grid.cell_x(x + index), 0);
+        const int right = min_of(grid.cell_x(x + index + 1), across);
         if (left < right) {
             for (const post& run : picture.column(index)) {
                 detail::draw_stretched_post(screen, run.texels, left, right, y + run.top, grid, shade, write);

@@ -1,9 +1,9 @@
 // One thread's fast way into a heap.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/basic_heap.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <utility>
@@ -156,8 +156,7 @@ private:
     SPANHEAP_NOINLINE void shed() {
         auto& pool = heap_.pool_;
         std::uint64_t needed = pool.used();
-        heap_.lanes_.for_each(
-            [&](const auto& each) { needed -= std::min(needed, each.cached.held_bytes()); });
+        heap_.lanes_.for_each([&](const auto& each) { needed -= min_of(needed, each.cached.held_bytes()); });
         const std::uint64_t share = lane_->watch.measure(needed, cache_count()) / cache_count();
         while (pool.used() > lane_->watch.limit() && lane_->cached.held_bytes() > share) {
             lane_->cached.make_shallower(pool);

@@ -1,6 +1,7 @@
 // Memory that lasts for one frame.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/cache.hpp>
 
 #include <algorithm>
@@ -40,11 +41,11 @@ public:
 
     /// Retires all that was allocated since the last call. A part-used slice goes on to serve the next frame.
     void end_frame(ticket until) {
-        last_ticket_ = std::max(last_ticket_, until);
+        last_ticket_ = max_of(last_ticket_, until);
         for (; !held_.empty(); held_.pop_back()) {
             cache_.retire(held_.back(), last_ticket_);
         }
-        demand_ = std::max(std::exchange(frame_bytes_, 0), demand_ - demand_ / 64);
+        demand_ = max_of(std::exchange(frame_bytes_, 0), demand_ - demand_ / 64);
     }
 
 private:
@@ -67,7 +68,7 @@ private:
         }
         // Steps follow demand, and are powers of two so that one frame's holes fit the next.
         const std::uint64_t step =
-            std::clamp(std::bit_floor(std::max(frame_bytes_, demand_) / 16), smallest_step, largest_step);
+            std::clamp(std::bit_floor(max_of(frame_bytes_, demand_) / 16), smallest_step, largest_step);
         const bool shares = size != 0 && size <= step / 2;
         // The cache is the last resort: its bins would fill with sizes that the next frame does not want.
         auto taken = cache_.heap().allocate(shares ? step : size, alignment, detail::attempt::tentative);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 
 namespace spanheap {
 
@@ -19,7 +18,7 @@ struct heap_options {
     /// A larger request gets a chunk of its own. Values above `max_shared_chunk` count as that.
     std::uint64_t max_chunk_size = std::uint64_t{256} << 20;
     /// The most that all chunks may add up to.
-    std::uint64_t budget = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t budget = ~std::uint64_t{0};
     /// `growth_wanted()` turns true, and `trim()` stops, when less than this is free.
     std::uint64_t low_water = 0;
     /// The most chunks at one time. Values above 4096 count as that.

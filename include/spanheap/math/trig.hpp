@@ -2,6 +2,7 @@
 // until a call needs it.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/math/angle.hpp>
 #include <spanheap/math/fixed.hpp>
 #include <spanheap/math/trig_tables.hpp>
@@ -68,7 +69,7 @@ template <class Entry = std::uint32_t>
     }
     std::uint32_t slope = 2048;
     if (run >= 512) [[likely]] {
-        slope = std::min((rise << 3) / (run >> 8), slope);
+        slope = min_of((rise << 3) / (run >> 8), slope);
     } else if ((rise | run) == 0) {
         return {};
     }

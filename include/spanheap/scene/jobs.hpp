@@ -1,9 +1,9 @@
 // Splits the rasterising of a frame into jobs for the caller's own threads.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/rasterize.hpp>
 
-#include <algorithm>
 #include <span>
 
 namespace spanheap::scene {
@@ -19,7 +19,7 @@ public:
         SPANHEAP_ASSERT(index >= 0 && index < count, "there is no such slice");
         const int blocks = (view.width + block - 1) / block;
         const int left = blocks * index / count * block;
-        const int right = std::min(blocks * (index + 1) / count * block, view.width);
+        const int right = min_of(blocks * (index + 1) / count * block, view.width);
         if (left < right) {
             const auto slice = view.region(left, 0, right - left, view.height);
             cut(list, left / PixelWidth, slice.cells_across());
@@ -46,9 +46,9 @@ private:
         const auto take_spans = [=](const auto& from, auto& to) {
             for (auto [run, sample, shade] : from) {
                 if (run.left < left + cells && run.right > left) {
-                    run = without_first(std::max(left - run.left, 0), run, sample);
+                    run = without_first(max_of(left - run.left, 0), run, sample);
                     run.left -= left;
-                    run.right = std::min(run.right - left, cells);
+                    run.right = min_of(run.right - left, cells);
                     to.add(run, sample, shade);
                 }
             }

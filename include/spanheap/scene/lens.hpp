@@ -2,9 +2,9 @@
 #pragma once
 
 #include <spanheap/core/assert.hpp>
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/math/fixed.hpp>
 
-#include <algorithm>
 #include <cstdint>
 
 namespace spanheap::scene {
@@ -58,7 +58,7 @@ struct lens {
     [[nodiscard]] constexpr fixed focal_y() const noexcept {
         const std::int64_t doom_like =
             (std::int64_t{frame.height} * view.width << 16) * 4 / (5 * frame.width);
-        return std::max({fixed::wrap(doom_like), fixed::from_int(view.width) / 24, 1_fx});
+        return max_of(fixed::wrap(doom_like), fixed::from_int(view.width) / 24, 1_fx);
     }
 
     /// Pixels across the view for a slope of 1.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanheap/core/assert.hpp>
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/stream/progress.hpp>
 
 #include <algorithm>
@@ -146,7 +147,7 @@ private:
 
     template <class Command>
     static constexpr std::size_t record_size = rounded(sizeof(tag) + sizeof(Command));
-    static constexpr std::size_t largest_record = std::max({record_size<Commands>...});
+    static constexpr std::size_t largest_record = max_of(record_size<Commands>...);
 
     [[nodiscard]] std::byte* at(sequence place) noexcept { return ring_.data() + (place & mask_); }
     [[nodiscard]] sequence lap_end(sequence place) const noexcept { return (place | mask_) + 1; }

@@ -2,10 +2,10 @@
 // another.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/cache.hpp>
 #include <spanheap/stream/command_stream.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <concepts>
 #include <cstdint>
@@ -70,7 +70,7 @@ class basic_gpu_queue {
 public:
     explicit basic_gpu_queue(Gpu& gpu, const queue_options& options = {})
         : stream_(options.stream), gpu_(gpu), threaded_(options.threaded), needs_flush_(gpu.needs_flush()),
-          frame_budget_(options.frame_budget), frame_ends_(std::max(options.frames_in_flight, 1U)),
+          frame_budget_(options.frame_budget), frame_ends_(max_of(options.frames_in_flight, 1U)),
           heap_(chunks_, options.heap) {}
 
     ~basic_gpu_queue() {
@@ -181,7 +181,7 @@ public:
     void retire(const slice& used) {
         constexpr std::uint64_t smallest_slice = 256;
         cache_.retire(used, current_);
-        retired_in_frame_ += std::max(used.size, smallest_slice);
+        retired_in_frame_ += max_of(used.size, smallest_slice);
     }
 
     [[nodiscard]] bool needs_flush() const noexcept { return needs_flush_; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanheap/core/config.hpp>
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/slice.hpp>
 
 #include <algorithm>
@@ -23,13 +24,13 @@ struct byte_range {
 
     /// The smallest range that holds both.
     [[nodiscard]] constexpr byte_range joined(byte_range other) const noexcept {
-        return {std::min(begin, other.begin), std::max(end, other.end)};
+        return {min_of(begin, other.begin), max_of(end, other.end)};
     }
 
     /// The number of bytes between the two.
     [[nodiscard]] constexpr std::uint64_t gap_to(byte_range other) const noexcept {
-        const std::uint64_t later_begin = std::max(begin, other.begin);
-        return later_begin - std::min({later_begin, end, other.end});
+        const std::uint64_t later_begin = max_of(begin, other.begin);
+        return later_begin - min_of(later_begin, end, other.end);
     }
 };
 
@@ -54,7 +55,7 @@ public:
         ticket last = 0;
         for (const read& each : std::span(reads_.data(), count_)) {
             if (each.range.overlaps(range)) {
-                last = std::max(last, each.until);
+                last = max_of(last, each.until);
             }
         }
         return last;

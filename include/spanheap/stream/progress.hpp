@@ -8,7 +8,6 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <mutex>
 #include <thread>
 
@@ -72,7 +71,7 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t nobody = std::numeric_limits<std::uint64_t>::max();
+    static constexpr std::uint64_t nobody = ~std::uint64_t{0};
 
     SPANHEAP_NOINLINE void wake() {
         {

@@ -1,10 +1,10 @@
 // Pictures in a video card's memory, as surfaces for the ordinary drawers.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/vga/adapter.hpp>
 #include <spanheap/vga/detail/batches.hpp>
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <type_traits>
@@ -82,7 +82,7 @@ struct basic_surface {
 
     /// Selects the column's planes.
     [[nodiscard]] SPANHEAP_INLINE cell_column column(int x) const {
-        const int across = PixelWidth == 1 ? 1 : std::min(PixelWidth, width - x * PixelWidth);
+        const int across = PixelWidth == 1 ? 1 : min_of(PixelWidth, width - x * PixelWidth);
         select_pixels(x * PixelWidth, across);
         return {region(x * PixelWidth, 0, across, height)};
     }
@@ -90,11 +90,11 @@ struct basic_surface {
     SPANHEAP_INLINE void paint_row(int y, int left, int right, auto colour_of, auto write) const {
         if (!std::same_as<decltype(write), opaque> || right * PixelWidth > width) {
             paint_pixels(
-                y, left * PixelWidth, std::min(right * PixelWidth, width),
+                y, left * PixelWidth, min_of(right * PixelWidth, width),
                 [&](int x) { return colour_of(x / PixelWidth - left); }, write);
             return;
         }
-        for (int x = left; x < std::min(left + groups, right); ++x) {
+        for (int x = left; x < min_of(left + groups, right); ++x) {
             select_group(x);
             detail::row_in_group<detail::any_stride>(*this, x, y, left, right, [&](int first) {
                 return [&, i = first - groups]() mutable { return colour_of(i += groups); };
@@ -163,7 +163,7 @@ struct basic_surface {
 
     /// Pixel by pixel, for writers that blend and for cells that are cut short.
     void paint_pixels(int y, int left, int right, auto colour_at, auto write) const {
-        for (int first = left; first < std::min(left + pixels_per_address, right); ++first) {
+        for (int first = left; first < min_of(left + pixels_per_address, right); ++first) {
             select_pixels(first, 1);
             for (int x = first; x < right; x += pixels_per_address) {
                 const pixel under = std::same_as<decltype(write), opaque> ? pixel{} : read(x, y);

@@ -23,7 +23,7 @@ private:
             shade_vector(shade, height < width ? load_first(texels.data(), height) : load(texels.data()));
         store(lit_.data(), first);
         for (int next = width; next < height; next += width) {
-            const int row = std::min(next, height - width);
+            const int row = min_of(next, height - width);
             store(lit_.data() + row, shade_vector(shade, load(texels.data() + row)));
         }
         for (int row = height; row < height + width; row += height) {
@@ -51,7 +51,7 @@ public:
             first_rows[static_cast<std::size_t>(i)] = v_.at(i * window) >> Bits;
         }
         v_.start += stride_;
-        v_.start = std::min(v_.start, v_.start - period_);
+        v_.start = min_of(v_.start, v_.start - period_);
         const bytes rows = rows_.next();
         return shuffle(load_windows(lit_, first_rows), rows - shuffle(rows, splat(0)));
     }

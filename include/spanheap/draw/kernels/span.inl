@@ -40,7 +40,7 @@ private:
 };
 
 SPANHEAP_INLINE std::uint32_t speed_of(detail::ramp axis) {
-    return std::min(axis.step, 0U - axis.step);
+    return min_of(axis.step, 0U - axis.step);
 }
 
 /// One coordinate of a span, as the lowest texel that each window of pixels needs and the pixels' offsets
@@ -88,11 +88,11 @@ public:
     using axis = flat_axis<PixelWidth>;
 
     SPANHEAP_INLINE static bool suits(detail::flat_path path) {
-        return window_is_row || std::max(axis::reach_of(path.u), axis::reach_of(path.v)) <= window;
+        return window_is_row || max_of(axis::reach_of(path.u), axis::reach_of(path.v)) <= window;
     }
 
     SPANHEAP_INLINE windowed_span(const staged_flat& flat, detail::flat_path path, Shader shade)
-        : u_(path.u), v_(path.v), texels_(flat.data()), rows_(std::min(axis::reach_of(path.v), flat_side)),
+        : u_(path.u), v_(path.v), texels_(flat.data()), rows_(min_of(axis::reach_of(path.v), flat_side)),
           shade_(shade) {}
 
     SPANHEAP_INLINE bytes next() {
@@ -201,7 +201,7 @@ private:
                 continue;
             }
             std::uint8_t* const first = &screen.at(shape.left * PixelWidth, shape.y);
-            const int pixels = std::min(shape.right * PixelWidth, screen.width) - shape.left * PixelWidth;
+            const int pixels = min_of(shape.right * PixelWidth, screen.width) - shape.left * PixelWidth;
             if ((path.u.step | path.v.step) == 0) [[unlikely]] {
                 pour<room::exact>(first, pixels, plain_pixels{shade(detail::texels_along(shape, sample)(0))});
             } else {

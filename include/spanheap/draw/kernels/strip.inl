@@ -38,7 +38,7 @@ public:
 
 private:
     SPANHEAP_INLINE static int top_of_first(tile_set tiles, const row_major_surface& band) {
-        return std::min(std::countr_zero(tiles) * tile_side, band.height - tile_side);
+        return min_of(std::countr_zero(tiles) * tile_side, band.height - tile_side);
     }
 
     alignas(64) std::array<std::uint8_t, width * pitch> pixels_;
@@ -64,7 +64,7 @@ public:
             next_[i] = std::exchange(first_[strip_of(strokes[i].shape, strips)], static_cast<link>(i));
         }
         for (std::size_t i = 0; i < strips; ++i) {
-            const int left = std::min(static_cast<int>(i) * width, screen_.width - width);
+            const int left = min_of(static_cast<int>(i) * width, screen_.width - width);
             for (int top = 0; top < screen_.height && first_[i] != none; top += strip::band_height) {
                 paint_band(strokes.data(), first_[i], left, top);
             }
@@ -81,7 +81,7 @@ private:
         int bottom;
 
         SPANHEAP_INLINE band_rows(const basic_column<Bits>& run, int band_top, int band_height)
-            : top(std::max(run.top - band_top, 0)), bottom(std::min(run.bottom - band_top, band_height)) {}
+            : top(max_of(run.top - band_top, 0)), bottom(min_of(run.bottom - band_top, band_height)) {}
     };
 
     /// Empty columns, whose x may be anything, go to the bucket after the last.
@@ -100,7 +100,7 @@ private:
 
     void paint_band(const stroke_type* strokes, link first, int left, int top) {
         const row_major_surface band =
-            widened<1>(screen_).region(left, top, width, std::min(screen_.height - top, strip::band_height));
+            widened<1>(screen_).region(left, top, width, min_of(screen_.height - top, strip::band_height));
 
         // A tile that is drawn over from edge to edge need not be fetched.
         tile_set touched = 0;
@@ -170,7 +170,7 @@ bool column_batch(target, const linear_surface<layout::row_major, std::uint8_t, 
     }
     painter_type painter{screen};
     for (std::size_t done = 0; done < strokes.size(); done += painter_type::most_strokes) {
-        painter.paint(strokes.subspan(done, std::min(strokes.size() - done, painter_type::most_strokes)));
+        painter.paint(strokes.subspan(done, min_of(strokes.size() - done, painter_type::most_strokes)));
     }
     return true;
 }

@@ -60,11 +60,11 @@ inline bool transpose_bytes(target, const std::uint8_t* from, std::ptrdiff_t fro
     // neighbours.
     constexpr int block = 64;
     for (int block_start = 0; block_start < to_lines; block_start += block) {
-        const int block_end = std::min(block_start + block, to_lines);
+        const int block_end = min_of(block_start + block, to_lines);
         for (int next_i = 0; next_i < from_lines; next_i += width) {
-            const int i = std::min(next_i, from_lines - width);
+            const int i = min_of(next_i, from_lines - width);
             for (int next_j = block_start; next_j < block_end; next_j += tile_side) {
-                const int j = std::min(next_j, to_lines - tile_side);
+                const int j = min_of(next_j, to_lines - tile_side);
                 narrow_to_wide(from + i * from_pitch + j, from_pitch, to + j * to_pitch + i, to_pitch);
             }
         }

@@ -1,6 +1,8 @@
 // How much a cache may keep.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -11,7 +13,7 @@ namespace spanheap::detail {
 constexpr std::uint64_t cache_ceiling(std::uint64_t used, std::uint32_t caches,
                                       std::uint64_t budget) noexcept {
     const std::uint64_t share = (used - used / 4) >> std::bit_width(caches - 1);
-    return std::min(std::clamp<std::uint64_t>(share, 2 << 20, 256 << 20), budget / 4);
+    return min_of(std::clamp<std::uint64_t>(share, 2 << 20, 256 << 20), budget / 4);
 }
 
 /// Below the most that the program has needed, cached memory costs nothing: the heap has it anyway. So caches
@@ -23,15 +25,15 @@ public:
 
     /// Takes note of the bytes that are in use and in no cache. Returns the slack that all caches share.
     std::uint64_t measure(std::uint64_t needed, std::uint32_t caches) noexcept {
-        peak_ = std::max(peak_, needed);
+        peak_ = max_of(peak_, needed);
         // A large heap can do with a smaller part, unless threads contend for the pool whenever they miss.
         const std::uint64_t most = caches == 1 ? (2 << 20) + peak_ / 48 : peak_;
-        return slack_ = std::max<std::uint64_t>(std::min(peak_ / 8, most), 256 << 10);
+        return slack_ = std::max<std::uint64_t>(min_of(peak_ / 8, most), 256 << 10);
     }
 
     [[nodiscard]] std::uint64_t limit() const noexcept { return peak_ + slack_; }
 
-    void rearm(std::uint64_t used) noexcept { alarm_ = std::max(used, limit()) + slack_ / 8; }
+    void rearm(std::uint64_t used) noexcept { alarm_ = max_of(used, limit()) + slack_ / 8; }
 
     /// Lets go of a peak that the program has left behind.
     void age(std::uint64_t used) noexcept {

@@ -1,11 +1,11 @@
 // The free blocks that one thread keeps for itself.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/detail/pool.hpp>
 #include <spanheap/heap/detail/tally.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -60,7 +60,7 @@ public:
     /// Small blocks are cheap to keep, so their bins deepen in larger steps.
     void deepen(unsigned kind, std::uint64_t ceiling) noexcept {
         const std::uint32_t step = kind < slab_class_count ? (slab_class_count - kind + 7) / 8 * 2 : 1;
-        const std::uint32_t added = std::min(step, depth - capacities_[kind]);
+        const std::uint32_t added = min_of(step, depth - capacities_[kind]);
         if (const std::uint64_t bytes = capacity_bytes_ + added * class_sizes[kind]; bytes <= ceiling) {
             capacities_[kind] += added;
             capacity_bytes_ = bytes;

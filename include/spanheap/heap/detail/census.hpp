@@ -1,11 +1,11 @@
 // Statistics, gathered by a walk so that allocation need not keep them.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/lane.hpp>
 #include <spanheap/heap/detail/pool.hpp>
 #include <spanheap/heap/statistics.hpp>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -66,10 +66,10 @@ struct census {
         }
         total.available = total.committed;
         for (unsigned kind = 0; kind < block::kind_count; ++kind) {
-            const std::uint64_t all = std::min(taken[kind], total.available);
-            const std::uint64_t in_caches = std::min(cached[kind], all);
+            const std::uint64_t all = min_of(taken[kind], total.available);
+            const std::uint64_t in_caches = min_of(cached[kind], all);
             const bool negative = static_cast<std::int64_t>(retired[kind]) < 0;
-            const std::uint64_t waiting = negative ? 0 : std::min(retired[kind], all - in_caches);
+            const std::uint64_t waiting = negative ? 0 : min_of(retired[kind], all - in_caches);
             const std::uint64_t live = all - in_caches - waiting;
             total.available -= all;
             total.live += live;
@@ -86,7 +86,7 @@ struct census {
 private:
     void count(const extent& each) {
         const auto free_slots = static_cast<std::uint64_t>(std::popcount(each.free_slots));
-        taken[each.first.kind()] += (each.blocks - std::min(free_slots, each.blocks)) * each.block_size;
+        taken[each.first.kind()] += (each.blocks - min_of(free_slots, each.blocks)) * each.block_size;
         page_bytes += pages_for(each.blocks * each.block_size) * page_size;
     }
 };

@@ -1,6 +1,7 @@
 // The slabs and page runs of one shared chunk.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/detail/hints.hpp>
 #include <spanheap/heap/detail/page_map.hpp>
@@ -90,7 +91,7 @@ public:
         }
         // Only now is it certain which chunk these pages belong to.
         const std::uint64_t room =
-            std::min(run->bytes(), size_.load(std::memory_order_relaxed) - run->offset());
+            min_of(run->bytes(), size_.load(std::memory_order_relaxed) - run->offset());
         if (wanted.offset_from(run->first) + wanted.size > run->offset() + room) {
             pages_.release(*run);
             return 0;
@@ -101,8 +102,7 @@ public:
         }
         const block first{kind, chunk_, run->offset()};
         if (kind < slab_class_count) {
-            return start_slab(first, std::min(static_cast<std::uint32_t>(room) / class_sizes[kind], 64U),
-                              out);
+            return start_slab(first, min_of(static_cast<std::uint32_t>(room) / class_sizes[kind], 64U), out);
         }
         heads_[run->first].shape.store({kind, static_cast<std::uint32_t>(run->count())},
                                        std::memory_order_relaxed);
@@ -135,7 +135,7 @@ public:
     [[nodiscard]] std::uint64_t exact_run_size(block run) const {
         const std::uint64_t bytes =
             heads_[page_of(run)].shape.load(std::memory_order_relaxed).count * page_size;
-        return std::min(bytes, size_.load(std::memory_order_relaxed) - run.offset());
+        return min_of(bytes, size_.load(std::memory_order_relaxed) - run.offset());
     }
 
     /// Calls `visit` on each extent, in order. Exact only while no other thread is in the heap.

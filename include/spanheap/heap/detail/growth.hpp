@@ -1,12 +1,12 @@
 // When chunks are made and destroyed, and how large they are.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/core/result.hpp>
 #include <spanheap/heap/backend.hpp>
 #include <spanheap/heap/detail/pool.hpp>
 #include <spanheap/heap/options.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <mutex>
@@ -58,7 +58,7 @@ public:
             }
         }
         while (low()) {
-            if (const auto added = add(std::min(page_size, pool_.largest_shared())); !added) {
+            if (const auto added = add(min_of(page_size, pool_.largest_shared())); !added) {
                 return added;
             }
         }
@@ -68,9 +68,9 @@ public:
     std::uint64_t trim(std::uint64_t keep) {
         SPANHEAP_ASSERT(backend_.usable_here(), "the backend cannot be used on this thread");
         const std::lock_guard lock{mutex_};
-        keep = std::max(keep, options_.low_water);
+        keep = max_of(keep, options_.low_water);
         return remove_empty([&](std::uint64_t size, bool /*awaited*/) {
-            return size > pool_.largest_shared() || std::max(free_bytes(), size) - size >= keep;
+            return size > pool_.largest_shared() || max_of(free_bytes(), size) - size >= keep;
         });
     }
 
@@ -89,7 +89,7 @@ private:
 
     [[nodiscard]] std::uint64_t free_bytes() const {
         const std::uint64_t shared = shared_.load();
-        return shared - std::min(shared, pool_.used());
+        return shared - min_of(shared, pool_.used());
     }
 
     [[nodiscard]] bool low() const {
@@ -108,7 +108,7 @@ private:
                 spare += bytes;
             }
         }
-        return spare != 0 && size - std::min(size, spare) <= room();
+        return spare != 0 && size - min_of(size, spare) <= room();
     }
 
     SPANHEAP_NOINLINE result<void> struggle(std::uint64_t size, attempt kind, std::uint64_t round, auto& take,
@@ -182,14 +182,14 @@ private:
         }
         const std::uint64_t whole_pages = pages_for(least) * page_size;
         const std::uint64_t doubled =
-            std::max({shared_.load(), options_.first_chunk_size, std::bit_ceil(whole_pages)});
+            max_of(shared_.load(), options_.first_chunk_size, std::bit_ceil(whole_pages));
         const bool dedicated = least > pool_.largest_shared();
         std::uint64_t size =
-            std::min(dedicated ? whole_pages : std::min(doubled, pool_.largest_shared()), room());
+            min_of(dedicated ? whole_pages : min_of(doubled, pool_.largest_shared()), room());
         const std::uint32_t chunk = pool_.prepare(size);
         auto memory = backend_.create(size);
         while (!memory && size > whole_pages) {
-            size = std::max(pages_for(size / 2) * page_size, whole_pages);
+            size = max_of(pages_for(size / 2) * page_size, whole_pages);
             memory = backend_.create(size);
         }
         if (!memory) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <spanheap/core/config.hpp>
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/size_classes.hpp>
 
 #include <algorithm>
@@ -83,7 +84,7 @@ public:
     void clear(std::size_t first, std::size_t end) {
         for (; first < end; first = first / lanes * lanes + lanes) {
             words_[first / lanes].fetch_and(
-                ~(low_bits(std::min(end - first, lanes) * LaneBits) << first % lanes * LaneBits));
+                ~(low_bits(min_of(end - first, lanes) * LaneBits) << first % lanes * LaneBits));
         }
     }
 
@@ -157,7 +158,7 @@ public:
     [[nodiscard]] unsigned grade(std::size_t place) const {
         unsigned lowest = summary_.grade(summary_place_);
         for (const row& each : rows_) {
-            lowest = std::min(lowest, each.grade(place));
+            lowest = min_of(lowest, each.grade(place));
             place /= row::lanes;
         }
         return lowest;
@@ -171,7 +172,7 @@ public:
             const std::size_t word = first / row::lanes;
             const unsigned best = grade_at(first);
             std::uint64_t grades = 0;
-            for (; first < std::min(end, (word + 1) * row::lanes); ++first) {
+            for (; first < min_of(end, (word + 1) * row::lanes); ++first) {
                 grades |= row::in_lane(first, grade_at(first));
             }
             rows_.front().raise_word(word, grades);

@@ -1,6 +1,7 @@
 // Which pages of a chunk are free.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/hints.hpp>
 #include <spanheap/heap/detail/recent_holes.hpp>
 #include <spanheap/heap/detail/size_classes.hpp>
@@ -33,7 +34,7 @@ struct page_run {
 
 /// The hint for a run: exact up to 64 pages, then in steps of four, up to the longest that hints tell apart.
 constexpr unsigned grade_of(std::uint64_t pages) noexcept {
-    return static_cast<unsigned>(std::min({pages, 48 + pages / 4, std::uint64_t{127}}));
+    return static_cast<unsigned>(min_of(pages, 48 + pages / 4, std::uint64_t{127}));
 }
 
 /// Bytes at a multiple of an alignment.
@@ -91,7 +92,7 @@ public:
         const page_run merged{run.first - free_before(run.first),
                               run.end + free_from(run.end, top_grade_pages)};
         hints_.raise(merged.first / 64, (run.end + 63) / 64, [&](std::size_t word) {
-            return grade_of(merged.end - std::max(merged.first, word * 64));
+            return grade_of(merged.end - max_of(merged.first, word * 64));
         });
         holes_.note(merged.first, merged.count());
     }
@@ -160,7 +161,7 @@ private:
                 const std::size_t found =
                     run.first < hopeless ? 0 : free_from(run.first, run.count() + recent_holes::too_long);
                 if (found < run.count()) {
-                    hopeless = std::max(hopeless, run.first + found);
+                    hopeless = max_of(hopeless, run.first + found);
                     bits = without_lowest_run(bits);
                 } else if (take(run)) {
                     // The next search would stumble over each word that is now wholly taken.
@@ -192,7 +193,7 @@ private:
     [[nodiscard]] unsigned true_grade(std::size_t word) const {
         std::size_t longest = 0;
         for (std::uint64_t bits = words_[word].load(); bits != 0; bits = without_lowest_run(bits)) {
-            longest = std::max(longest, free_from(word * 64 + lowest(bits), top_grade_pages));
+            longest = max_of(longest, free_from(word * 64 + lowest(bits), top_grade_pages));
         }
         return grade_of(longest);
     }

@@ -1,6 +1,7 @@
 // The memory that all threads share: the table of chunks, and blocks taken from any of them.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/backend.hpp>
 #include <spanheap/heap/detail/chunk_map.hpp>
 #include <spanheap/heap/detail/request.hpp>
@@ -35,8 +36,8 @@ public:
     };
 
     explicit pool(const heap_options& options)
-        : largest_shared_(std::min(options.max_chunk_size, max_shared_chunk)),
-          entries_(std::min(options.max_chunks, block::chunk_limit)), summary_(entries_.size()) {}
+        : largest_shared_(min_of(options.max_chunk_size, max_shared_chunk)),
+          entries_(min_of(options.max_chunks, block::chunk_limit)), summary_(entries_.size()) {}
 
     [[nodiscard]] std::uint64_t largest_shared() const noexcept { return largest_shared_; }
     [[nodiscard]] std::uint64_t used() const noexcept {

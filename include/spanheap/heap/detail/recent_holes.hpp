@@ -1,10 +1,10 @@
 // Where holes of each length were last seen.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/size_classes.hpp>
 #include <spanheap/heap/detail/tally.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +20,7 @@ public:
 
     /// Lengths are grouped as sizes are: eight to each power of two.
     [[nodiscard]] static constexpr unsigned group_of(std::size_t pages) noexcept {
-        return class_reaching(std::min(pages, too_long) * granule);
+        return class_reaching(min_of(pages, too_long) * granule);
     }
 
     void note(std::size_t first, std::size_t pages) noexcept {
@@ -35,7 +35,7 @@ public:
     /// Forgets holes of `pages` or a little more, newest first, until `attempt(first, group)` takes one.
     bool any(std::size_t pages, auto&& attempt) {
         const unsigned least = group_of(pages);
-        for (unsigned group = least; group < std::min(least + reach, group_count); ++group) {
+        for (unsigned group = least; group < min_of(least + reach, group_count); ++group) {
             for (unsigned tries = 0; tries < depth; ++tries) {
                 const std::uint8_t top = tops_[group].get();
                 const std::uint32_t entry = rings_[group][top % depth].get();

@@ -1,11 +1,11 @@
 // A checked size and alignment, and the kind of block that serves them.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/core/result.hpp>
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/options.hpp>
 
-#include <algorithm>
 #include <cstdint>
 
 namespace spanheap::detail {
@@ -24,10 +24,10 @@ struct request {
             return errc::invalid_alignment;
         }
         // A class provides the power of two in the alignment, up to a page. The rest takes padding.
-        const std::uint64_t provided = std::min(alignment & (~alignment + 1), page_size);
+        const std::uint64_t provided = min_of(alignment & (~alignment + 1), page_size);
         const std::uint64_t padding = alignment - provided;
         const std::uint64_t last = ((size - 1) | (provided - 1)) + padding;
-        const bool classed = last < largest_class_size && padding < std::max(page_size, size / 8);
+        const bool classed = last < largest_class_size && padding < max_of(page_size, size / 8);
         return request{size, alignment, classed ? class_reaching(last) : block::exact_run};
     }
 };

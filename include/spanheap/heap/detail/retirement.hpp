@@ -1,15 +1,14 @@
 // Blocks that wait for the GPU.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/detail/stack.hpp>
 #include <spanheap/heap/slice.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <vector>
 
@@ -33,7 +32,7 @@ public:
         const std::size_t count = count_;
         entries_[count] = {retired, until};
         count_ = count + 1;
-        oldest_ = std::min(oldest_, until);
+        oldest_ = min_of(oldest_, until);
     }
 
     /// Removes the blocks whose ticket has completed, and gives each to `free`.
@@ -54,7 +53,7 @@ public:
     }
 
 private:
-    static constexpr ticket never = std::numeric_limits<ticket>::max();
+    static constexpr ticket never = ~ticket{0};
 
     struct entry {
         block retired;

@@ -1,6 +1,7 @@
 // The projection of a 320x200 frame: 32 bits, angles and tables, with each rounding where Doom has it.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/math/trig.hpp>
 #include <spanheap/scene/detail/projection.hpp>
 
@@ -37,7 +38,7 @@ public:
         }
         for (int index = 0; std::uint8_t& shades : brightening_) {
             shades =
-                static_cast<std::uint8_t>(std::min(index++ * doom_frame.width / width / 2, most_brightening));
+                static_cast<std::uint8_t>(min_of(index++ * doom_frame.width / width / 2, most_brightening));
         }
     }
 
@@ -77,8 +78,8 @@ public:
             return {true, {}, start};
         }
         return {true,
-                {column_at(std::min(from_right_edge, field) - half_field),
-                 column_at(half_field - std::min(from_left_edge, field))},
+                {column_at(min_of(from_right_edge, field) - half_field),
+                 column_at(half_field - min_of(from_left_edge, field))},
                 start};
     }
 
@@ -106,7 +107,7 @@ public:
         const angle normal = line.direction + 90_deg;
         const angle to_start = normal - seen.start_bearing;
         const angle slant =
-            angle::from_raw(std::min((to_start < 180_deg ? to_start : -to_start).raw(), (90_deg).raw()));
+            angle::from_raw(min_of((to_start < 180_deg ? to_start : -to_start).raw(), (90_deg).raw()));
         const fixed range = distance_to(line.from);
         const fixed along = range * sine(slant);
 
@@ -253,7 +254,7 @@ private:
         const fixed shorter = dy < dx ? dy : dx;
         const fixed longer = dy < dx ? dx : dy;
         const std::uint32_t slope = longer == 0_fx ? 0 : doom_divide(shorter, longer).bits() >> 5;
-        return doom_divide(longer, cosine(angle::from_raw(arctangent_table<>[std::min(slope, 2048U)])));
+        return doom_divide(longer, cosine(angle::from_raw(arctangent_table<>[min_of(slope, 2048U)])));
     }
 
     [[nodiscard]] SPANHEAP_INLINE scale scale_at(fixed distance, angle facing_from_normal,

@@ -1,6 +1,7 @@
 // Which columns of the view are not yet behind a solid wall.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/detail/ranges.hpp>
 
 #include <algorithm>
@@ -48,7 +49,7 @@ private:
         for (auto x = static_cast<std::size_t>(columns.left); static_cast<int>(x) < columns.right;
              x = (x / word_bits + 1) * word_bits) {
             if (const word rest = (solid_[x / word_bits] ^ other) >> x % word_bits; rest != 0) {
-                return std::min(static_cast<int>(x) + std::countr_zero(rest), columns.right);
+                return min_of(static_cast<int>(x) + std::countr_zero(rest), columns.right);
             }
         }
         return columns.right;

@@ -1,6 +1,7 @@
 // Floors, ceilings and sky. Walls mark them column by column; afterwards the marks are joined into spans.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/detail/frame.hpp>
 #include <spanheap/scene/detail/projection.hpp>
 
@@ -150,8 +151,8 @@ private:
         (region.first_piece == none ? region.first_piece : pieces_[region.last_piece].next) = added;
         region.last_piece = added;
         pieces_.add(columns, rows, none);
-        region.columns = {std::min(region.columns.left, columns.left),
-                          std::max(region.columns.right, columns.right)};
+        region.columns = {min_of(region.columns.left, columns.left),
+                          max_of(region.columns.right, columns.right)};
     }
 
     /// Gathers a plane's marks, with an empty column after them. A piece covers only empty marks of the

@@ -2,6 +2,7 @@
 // the members of the classic projection. Map distances are Q16 and have up to 34 bits.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/math/trig.hpp>
 #include <spanheap/scene/detail/projection.hpp>
 #include <spanheap/scene/detail/wide_math.hpp>
@@ -104,7 +105,7 @@ public:
         const auto scale_at = [&](int x) { return scale_for(nearness.after(x), distance); };
         const scale first = scale_at(columns.left);
         const scale last = scale_at(columns.right - 1);
-        return {{first, (last - first) / std::max(columns.size() - 1, 1)},
+        return {{first, (last - first) / max_of(columns.size() - 1, 1)},
                 last,
                 texture_offset.raw() - dot(unit, start),
                 across_view(direction.ahead, direction.right)};
@@ -226,7 +227,7 @@ public:
         const wide per_half_pixel = (where.ahead << 29) / (focal_x_ >> 2);
         const per_column<wide> u{half_pixels_right(columns.left) * per_half_pixel - (left_edge << 16),
                                  2 * per_half_pixel * pixel_width_};
-        const scale size = std::max((focal_y_ << 32) / where.ahead, smallest_scale);
+        const scale size = max_of((focal_y_ << 32) / where.ahead, smallest_scale);
         return {columns, mirrored ? per_column<wide>{(width << 16) - u.value, -u.step} : u, size,
                 step_of(size), eye_row};
     }

@@ -1,7 +1,8 @@
 // Half-open ranges of the view, and a frame's storage for them.
 #pragma once
 
-#include <algorithm>
+#include <spanheap/core/extremes.hpp>
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -18,7 +19,7 @@ struct column_range {
     [[nodiscard]] constexpr int size() const noexcept { return right - left; }
 
     friend constexpr column_range operator&(column_range a, column_range b) noexcept {
-        return {std::max(a.left, b.left), std::min(a.right, b.right)};
+        return {max_of(a.left, b.left), min_of(a.right, b.right)};
     }
 };
 
@@ -29,7 +30,7 @@ struct row_range {
     [[nodiscard]] constexpr bool empty() const noexcept { return top >= bottom; }
 
     friend constexpr row_range operator&(row_range a, row_range b) noexcept {
-        return {std::max(a.top, b.top), std::min(a.bottom, b.bottom)};
+        return {max_of(a.top, b.top), min_of(a.bottom, b.bottom)};
     }
 };
 

@@ -1,6 +1,7 @@
 // Everything with holes, from back to front: sprites, the masked walls between them, and overlays.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/detail/walls.hpp>
 
 #include <algorithm>
@@ -119,13 +120,13 @@ private:
             if (thing.top > wall.outline.cuts_above) {
                 const stored_rows* opening = walls.windows_of(wall, shared.left);
                 for (stored_rows& window : std::span{windows, windows + shared.size()}) {
-                    window.top = std::max(window.top, opening++->top);
+                    window.top = max_of(window.top, opening++->top);
                 }
             }
             if (thing.bottom < wall.outline.cuts_below) {
                 const stored_rows* opening = walls.windows_of(wall, shared.left);
                 for (stored_rows& window : std::span{windows, windows + shared.size()}) {
-                    window.bottom = std::min(window.bottom, opening++->bottom);
+                    window.bottom = min_of(window.bottom, opening++->bottom);
                 }
             }
         });

@@ -2,9 +2,8 @@
 // up.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/inputs.hpp>
-
-#include <algorithm>
 
 namespace spanheap::scene::detail {
 
@@ -158,8 +157,8 @@ struct wall_layout {
     const sector& front = map.sectors[line.front];
     const sector& back = map.sectors[line.back];
     const fixed texture_top = line.lower_unpegged
-                                  ? std::max(front.floor, back.floor) + fixed::from_int(texture_height)
-                                  : std::min(front.ceiling, back.ceiling);
+                                  ? max_of(front.floor, back.floor) + fixed::from_int(texture_height)
+                                  : min_of(front.ceiling, back.ceiling);
     return texture_top - eye_z + map.sides[line.side].y_offset;
 }
 

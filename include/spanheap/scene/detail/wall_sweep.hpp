@@ -1,9 +1,9 @@
 // The passes over the columns of one piece of wall, which make its strokes and plane marks.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/detail/projection.hpp>
 
-#include <algorithm>
 #include <new>
 #include <span>
 
@@ -96,11 +96,11 @@ private:
             return {};
         }
         if constexpr (IsUpper) {
-            window.top = static_cast<std::int16_t>(std::min(line.first_row_below(), view_height));
-            return row_range{open.top, std::min(line.first_row_below(), open.bottom)};
+            window.top = static_cast<std::int16_t>(min_of(line.first_row_below(), view_height));
+            return row_range{open.top, min_of(line.first_row_below(), open.bottom)};
         } else {
-            window.bottom = static_cast<std::int16_t>(std::max(line.end_of_rows_above(), 0));
-            return row_range{std::max(line.end_of_rows_above(), open.top), open.bottom};
+            window.bottom = static_cast<std::int16_t>(max_of(line.end_of_rows_above(), 0));
+            return row_range{max_of(line.end_of_rows_above(), open.top), open.bottom};
         }
     }
 
@@ -115,9 +115,9 @@ private:
         for (int x = columns_.left, right = columns_.right; x < right; ++x, scale.advance(), line.advance()) {
             row_range rows = windows[x];
             if constexpr (IsUpper) {
-                rows.bottom = std::min(rows.bottom, line.end_of_rows_above());
+                rows.bottom = min_of(rows.bottom, line.end_of_rows_above());
             } else {
-                rows.top = std::max(rows.top, line.first_row_below());
+                rows.top = max_of(rows.top, line.first_row_below());
             }
             if (!rows.empty()) {
                 (IsUpper ? windows[x].top : windows[x].bottom) =

@@ -2,6 +2,7 @@
 // n binary places.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/math/angle.hpp>
 #include <spanheap/math/trig_tables.hpp>
 
@@ -65,7 +66,7 @@ struct wide_vector {
     const wide x = v.x << headroom >> 33;
     const wide y = v.y << headroom >> 33;
     // The estimate is within 7%, so three of Newton's steps give every bit.
-    wide length = std::max(magnitude(x), magnitude(y)) + std::min(magnitude(x), magnitude(y)) * 3 / 8;
+    wide length = max_of(magnitude(x), magnitude(y)) + min_of(magnitude(x), magnitude(y)) * 3 / 8;
     for (int i = 0; i < 3; ++i) {
         length = (length + (x * x + y * y) / length) / 2;
     }
@@ -76,7 +77,7 @@ struct wide_vector {
 /// positive.
 [[nodiscard]] constexpr angle arctangent(wide rise, wide run) noexcept {
     const wide height = magnitude(rise);
-    const wide slope = (std::min(height, run) << 27) / std::max(height, run);
+    const wide slope = (min_of(height, run) << 27) / max_of(height, run);
     const auto index = static_cast<std::size_t>(std::min<wide>(slope >> 16, 2047));
     const wide low = arctangent_table<>[index];
     const wide past_low = slope - (static_cast<wide>(index) << 16);

@@ -1,6 +1,7 @@
 // Batches of opaque columns and spans, one group of planes at a time.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/vga/adapter.hpp>
 #include <spanheap/vga/detail/loops.hpp>
 
@@ -53,7 +54,7 @@ void columns_by_plane(const Surface& screen, std::span<const Stroke> strokes) {
             std::array<const Stroke**, Surface::groups> ends{};
             std::transform(sorted.begin(), sorted.end(), ends.begin(),
                            [](auto& list) { return list.data(); });
-            const std::size_t count = std::min(strokes.size(), round);
+            const std::size_t count = min_of(strokes.size(), round);
             for (const Stroke& item : strokes.first(count)) {
                 *ends[static_cast<std::size_t>(item.shape.x) % Surface::groups]++ = &item;
             }
@@ -127,7 +128,7 @@ void spans_by_plane(const Surface& screen, std::span<const Stroke> strokes) {
         std::array<prepared_span, 128> round;
         for (const Surface page = screen; !strokes.empty();) {
             prepared_span* end = round.data();
-            const std::size_t count = std::min(strokes.size(), round.size());
+            const std::size_t count = min_of(strokes.size(), round.size());
             for (const auto& [run, sample, shade] : strokes.first(count)) {
                 if (run.left < run.right) {
                     const ramp both = path_of(run, sample).u;
