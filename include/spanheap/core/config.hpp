@@ -1,6 +1,8 @@
 // What differs between compilers and targets.
 #pragma once
 
+#include <spanheap/core/abi.hpp>
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #define SPANHEAP_INLINE __forceinline
 #define SPANHEAP_NOINLINE __declspec(noinline)

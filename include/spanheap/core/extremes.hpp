@@ -1,9 +1,11 @@
 // The least and the greatest of some values, under names that the macros of <windows.h> leave alone.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <concepts>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// The least of the arguments; the first, if several are.
 template <class T>

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// Why a call of the library failed. A call that fails changes nothing.
 enum class errc : unsigned char {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// 32-bit colours, row by row. The byte order is the palette's.
 using rgba_surface = linear_surface<layout::row_major, std::uint32_t>;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 namespace detail {
 

@@ -10,7 +10,7 @@
 #include <span>
 #include <string_view>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// The length of the pattern that says which neighbour each pixel copies.
 inline constexpr int fuzz_period = 50;

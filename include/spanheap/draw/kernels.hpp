@@ -16,7 +16,7 @@
 #define SPANHEAP_KERNELS "spanheap/draw/kernels/all.inl"
 #include <spanheap/simd/each_isa.inl>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 template <class Surface, layout Layout>
 concept paletted = std::same_as<Surface, linear_surface<Layout, std::uint8_t, Surface::pixel_width>>;

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// A grid of texels stretched over a rectangle of cells, which may reach past the surface. Each cell shows
 /// the texel under its middle, so patches that touch on the grid touch on the surface.

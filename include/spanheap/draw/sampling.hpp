@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// `sample(row)` is the texel in a row of the texture. The row may be any value.
 template <class Sampler>

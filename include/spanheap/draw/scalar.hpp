@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 template <class Type, class... Choices>
 concept one_of = (std::same_as<Type, Choices> || ...);

@@ -6,7 +6,7 @@
 #include <concepts>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// `shade(texel)` is the colour of a texel.
 template <class Shader, class Pixel, class Texel = std::uint8_t>

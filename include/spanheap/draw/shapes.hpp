@@ -4,7 +4,7 @@
 
 #include <spanheap/math/fixed.hpp>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// A vertical run of cells. Row `top + i` shows the texel at `v + i * step`, rounded down.
 template <int FractionBits>

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 namespace detail {
 

@@ -1,12 +1,14 @@
 // The borrowed forms in which drawers take their graphics.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// Maps each palette index to another: one level of light, or a translation.
 using colormap = std::array<std::uint8_t, 256>;

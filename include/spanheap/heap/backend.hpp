@@ -10,7 +10,7 @@
 #include <new>
 #include <utility>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// One chunk, as its backend knows it.
 struct chunk_memory {

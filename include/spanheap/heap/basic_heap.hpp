@@ -18,7 +18,7 @@
 #include <atomic>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 template <class Sync>
 class basic_heap_cache;

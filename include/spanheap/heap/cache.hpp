@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// Keeps a few free slices of each size up to 1 MiB, so that most calls touch nothing shared. One thread at a
 /// time may use it, and it must not outlive its heap. Each call does what the heap's call of that name does.

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// Bumps a pointer through large slices, and retires them together. Its regions are never freed one by one,
 /// so keep anything that outlives the frame in the heap. It belongs to its cache's thread.

@@ -1,9 +1,11 @@
 // The settings of a heap.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// The largest size and the largest alignment that a request may name: 256 TiB.
 inline constexpr std::uint64_t max_request = std::uint64_t{1} << 48;

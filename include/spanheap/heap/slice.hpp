@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// A point on the GPU's timeline: a fence's number or a timeline semaphore's value. Tickets complete in
 /// order, and ticket 0 is complete from the start.

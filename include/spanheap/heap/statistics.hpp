@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// The slices of one size class, counted.
 struct class_statistics {

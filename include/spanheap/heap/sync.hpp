@@ -1,10 +1,12 @@
 // The seam through which a model checker runs the real heap.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <atomic>
 #include <mutex>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// The standard library's synchronisation. Another policy has the same three members.
 struct std_sync {

@@ -1,10 +1,12 @@
 // Binary angles: a whole turn is 2^32, so sums wrap by themselves.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <compare>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// A direction, counter-clockwise from the x axis. Comparison is unsigned, from 0 up to a whole turn.
 class angle {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// A number with `FractionBits` binary places. Sums and products wrap; quotients saturate.
 template <int FractionBits>

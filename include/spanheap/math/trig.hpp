@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// The sine at the middle of the fine step that holds `a`.
 template <class Entry = std::int32_t>

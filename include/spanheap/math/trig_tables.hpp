@@ -2,11 +2,13 @@
 // pays for computing it.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 namespace detail {
 

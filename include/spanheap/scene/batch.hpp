@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 /// What `std::vector` would be, if it built its elements in place from registers. A vector's `push_back` goes
 /// through a copy on the stack, which took a tenth of a small frame.

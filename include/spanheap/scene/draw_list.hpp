@@ -11,7 +11,7 @@
 #include <concepts>
 #include <cstddef>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 /// 16.16 would make the texels of a near wall ragged in a tall frame.
 using fine_column = basic_column<20>;

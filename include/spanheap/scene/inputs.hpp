@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 struct camera {
     point position;

@@ -6,7 +6,7 @@
 
 #include <span>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 /// Draws one vertical slice of a frame at a time. Give each thread its own.
 class slice_drawer {

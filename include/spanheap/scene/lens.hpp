@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 /// In pixels.
 struct extent {

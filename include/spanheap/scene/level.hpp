@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 /// Names that only the texel provider understands.
 enum class texture_id : std::uint16_t { none = 0 };

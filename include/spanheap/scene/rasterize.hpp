@@ -6,7 +6,7 @@
 
 #include <span>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 namespace detail {
 

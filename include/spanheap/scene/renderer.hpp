@@ -9,7 +9,7 @@
 #include <span>
 #include <variant>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 /// It has no limit on walls, planes or sprites, and allocates only for a frame busier than any before it.
 class renderer {

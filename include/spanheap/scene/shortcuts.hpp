@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace spanheap::scene {
+namespace spanheap::inline SPANHEAP_ABI::scene {
 
 /// How a sprite of the fuzz style is drawn.
 enum class fuzz_style : std::uint8_t {

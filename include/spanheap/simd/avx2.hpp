@@ -13,7 +13,7 @@
 #include <cstring>
 
 SPANHEAP_BEGIN_AVX2
-namespace spanheap::simd::avx2 {
+namespace spanheap::inline SPANHEAP_ABI::simd::avx2 {
 
 /// The first argument of each kernel, which brings this namespace into the lookup.
 struct target {};

@@ -15,7 +15,7 @@
 // zeroing mask, which compiles to the same instruction.
 
 SPANHEAP_BEGIN_AVX512
-namespace spanheap::simd::avx512 {
+namespace spanheap::inline SPANHEAP_ABI::simd::avx512 {
 
 struct target {};
 

@@ -6,7 +6,7 @@
 #include <spanheap/simd/avx512.hpp>
 #include <spanheap/simd/neon.hpp>
 
-namespace spanheap::simd {
+namespace spanheap::inline SPANHEAP_ABI::simd {
 
 /// Returns `kernel(target)` for the tag of a vector set, which says how much of the work it did. For the
 /// scalar set that is none: false, or 0.

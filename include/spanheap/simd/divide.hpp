@@ -11,7 +11,7 @@
 #define SPANHEAP_KERNELS "spanheap/simd/divide.inl"
 #include <spanheap/simd/each_isa.inl>
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// What `basic_fixed` is: 32 signed bits with a saturating division.
 template <class Number>

@@ -5,20 +5,20 @@
 #if SPANHEAP_X86_KERNELS
 
 SPANHEAP_BEGIN_AVX2
-namespace spanheap::simd::avx2 {
+namespace spanheap::inline SPANHEAP_ABI::simd::avx2 {
 #include SPANHEAP_KERNELS
 }
 SPANHEAP_END_TARGET
 
 SPANHEAP_BEGIN_AVX512
-namespace spanheap::simd::avx512 {
+namespace spanheap::inline SPANHEAP_ABI::simd::avx512 {
 #include SPANHEAP_KERNELS
 }
 SPANHEAP_END_TARGET
 
 #elif SPANHEAP_NEON_KERNELS
 
-namespace spanheap::simd::neon {
+namespace spanheap::inline SPANHEAP_ABI::simd::neon {
 #include SPANHEAP_KERNELS
 }
 

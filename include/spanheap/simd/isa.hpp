@@ -1,6 +1,8 @@
 // The instruction sets that kernels are compiled for, and which of them this CPU runs.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <array>
 #include <string_view>
 
@@ -22,7 +24,7 @@
 #endif
 #endif
 
-namespace spanheap {
+namespace spanheap::inline SPANHEAP_ABI {
 
 /// A set of kernels. All give the same bytes. `avx512` needs the BW, VL and VBMI extensions.
 enum class isa : unsigned char { scalar, avx2, avx512, neon };

@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace spanheap::simd::neon {
+namespace spanheap::inline SPANHEAP_ABI::simd::neon {
 
 struct target {};
 

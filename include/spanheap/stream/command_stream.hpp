@@ -15,7 +15,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace spanheap::stream {
+namespace spanheap::inline SPANHEAP_ABI::stream {
 
 /// A command travels as its bytes. What it points to must outlive its execution.
 template <class Command>

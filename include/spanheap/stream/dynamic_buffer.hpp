@@ -12,7 +12,7 @@
 #include <span>
 #include <utility>
 
-namespace spanheap::stream {
+namespace spanheap::inline SPANHEAP_ABI::stream {
 
 /// With none of the first three, a lock keeps the contents, and earlier reads do not see the new writes.
 /// Of those three, the first that is set counts.

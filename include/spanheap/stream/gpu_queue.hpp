@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace spanheap::stream {
+namespace spanheap::inline SPANHEAP_ABI::stream {
 
 /// A graphics API, as the queue's consumer drives it. None of its calls may throw.
 template <class Gpu, class... Commands>

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spanheap::stream::detail {
+namespace spanheap::inline SPANHEAP_ABI::stream::detail {
 
 /// Half-open.
 struct byte_range {

@@ -15,7 +15,7 @@
 #include <intrin.h>
 #endif
 
-namespace spanheap::stream {
+namespace spanheap::inline SPANHEAP_ABI::stream {
 
 /// How threads wait: a short spin, then sleep. A model checker passes another policy with the same members.
 struct spin_then_sleep : std_sync {

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spanheap::vga {
+namespace spanheap::inline SPANHEAP_ABI::vga {
 
 inline constexpr address graphics_memory = 0xa0000;
 inline constexpr address text_memory = 0xb8000;

@@ -15,7 +15,7 @@
 #define SPANHEAP_X86_BUS 0
 #endif
 
-namespace spanheap::vga {
+namespace spanheap::inline SPANHEAP_ABI::vga {
 
 /// A place in the bus's memory, such as 0xa0000.
 using address = std::uintptr_t;

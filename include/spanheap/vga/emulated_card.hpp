@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-namespace spanheap::vga {
+namespace spanheap::inline SPANHEAP_ABI::vga {
 
 /// It starts in mode 13h. Beside the planes it has text memory, and a linear framebuffer.
 class emulated_card {

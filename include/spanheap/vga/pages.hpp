@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace spanheap::vga {
+namespace spanheap::inline SPANHEAP_ABI::vga {
 
 /// Takes up to three pages in turn. A card goes on showing a page until the retrace after the next flip, and
 /// cannot be asked whether that has come, so the ring goes by a clock. Times are in any one unit.

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace spanheap::vga {
+namespace spanheap::inline SPANHEAP_ABI::vga {
 
 // Each takes pictures of one size. To leave an unchanged status bar alone, pass only the dirty region of
 // each.

@@ -9,7 +9,7 @@
 #include <span>
 #include <type_traits>
 
-namespace spanheap::vga {
+namespace spanheap::inline SPANHEAP_ABI::vga {
 
 /// Where the pixel to the right is: in the next plane, or at the next address.
 enum class memory_model : unsigned char { planar, packed };

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spanheap::vga {
+namespace spanheap::inline SPANHEAP_ABI::vga {
 
 /// The red, green and blue of the 16 colours of text, each from 0 to 255.
 using text_colours = std::array<std::array<std::uint8_t, 3>, 16>;

@@ -9,7 +9,7 @@
 #include <optional>
 #include <span>
 
-namespace spanheap::vga::vbe {
+namespace spanheap::inline SPANHEAP_ABI::vga::vbe {
 
 namespace detail {
 

@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// The most bytes that one cache may hold: its share of three quarters of what is in use, within limits.
 constexpr std::uint64_t cache_ceiling(std::uint64_t used, std::uint32_t caches,

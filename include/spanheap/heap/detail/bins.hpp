@@ -11,7 +11,7 @@
 #include <span>
 #include <utility>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// A short stack of free blocks for each size class. Capacities follow demand: each miss deepens its bin, as
 /// long as all the bins together, if full, would stay under a ceiling.

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// A slot of a slab, a run of pages or a dedicated chunk. A slice lies inside one block.
 class block {

@@ -10,7 +10,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// Bytes, for each kind of block.
 struct census {

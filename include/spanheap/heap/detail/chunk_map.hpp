@@ -14,7 +14,7 @@
 #include <span>
 #include <vector>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// What the chunks of a heap report to.
 template <class Sync>

@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// A fixed set of parcels of free blocks. A parcel belongs to whoever cleared its bit in one of two masks, so
 /// a hundred blocks change threads for four atomic operations. Every call is lock-free.

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <mutex>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// How hard a caller should try to make room: its cache is worth keeping as long as the heap can grow.
 enum class effort : unsigned char { modest, utmost };

@@ -17,7 +17,7 @@
 #include <span>
 #include <vector>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// Hints packed into words: grades 0 and 1 in lanes of one bit, or 0 to 127 in lanes of eight.
 template <class Sync, unsigned LaneBits>

@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// A cache holds a lane for life; a call that has no cache borrows one.
 /// A lane that nobody holds has empty bins.

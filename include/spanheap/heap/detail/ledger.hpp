@@ -9,7 +9,7 @@
 #include <unordered_map>
 #endif
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 #if SPANHEAP_CHECKED
 

@@ -14,7 +14,7 @@
 #include <optional>
 #include <vector>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// The pages [first, end).
 struct page_run {

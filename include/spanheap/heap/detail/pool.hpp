@@ -16,7 +16,7 @@
 #include <span>
 #include <vector>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// Taking and releasing blocks is lock-free. One thread at a time may open and close chunks.
 template <class Sync>

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// Suggests holes that fit snugly, which halves the waste of plain first fit. It is advice only: threads race
 /// on it freely, it forgets and repeats itself, and the page bitmap has the last word.

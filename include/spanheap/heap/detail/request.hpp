@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 struct request {
     std::uint64_t size = 0;

@@ -12,7 +12,7 @@
 #include <memory>
 #include <vector>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// Retired blocks of any kinds and tickets, which travel between threads together.
 template <class Sync>

@@ -1,12 +1,14 @@
 // The sizes that requests are rounded up to.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 inline constexpr std::uint64_t granule = 64;
 inline constexpr std::uint64_t page_size = 4096;

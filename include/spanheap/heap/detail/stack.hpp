@@ -1,9 +1,11 @@
 // The one linked structure of the heap.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <atomic>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// A lock-free stack of nodes with a `next` member. Nodes leave all at once or never, so ABA cannot arise.
 template <class Sync, class Node>

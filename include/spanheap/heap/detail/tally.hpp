@@ -1,9 +1,11 @@
 // A value that any thread may look at, and none may rely on.
 #pragma once
 
+#include <spanheap/core/config.hpp>
+
 #include <atomic>
 
-namespace spanheap::detail {
+namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// Costs what a plain variable does, and orders nothing: to other threads it is a statistic or a suggestion.
 template <class T>

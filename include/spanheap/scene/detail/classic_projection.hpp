@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 class classic_projection {
 public:

@@ -5,7 +5,7 @@
 #include <spanheap/scene/draw_list.hpp>
 #include <spanheap/scene/inputs.hpp>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 template <class Projection, texel_provider Provider>
 struct frame {

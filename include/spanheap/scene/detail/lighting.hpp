@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdint>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// Walls and sprites brighten with their scale, in this many steps of 1/16.
 inline constexpr int scale_steps = 48;

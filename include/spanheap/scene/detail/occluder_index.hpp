@@ -10,7 +10,7 @@
 #include <limits>
 #include <span>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// The view is cut into zones, and each zone has a bit for each wall that reaches into it, the first on top.
 class occluder_index {

@@ -10,7 +10,7 @@
 #include <limits>
 #include <vector>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// One bit per column, so that no number of walls can overflow it.
 class open_columns {

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// A plane is a region of one height, flat and light, with at most one run of rows in each column. Planes
 /// split where Doom's do, because a classic span's texels depend on where it starts.

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <span>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// Sprites nearer than this are not drawn.
 inline constexpr fixed nearest_sprite = 4_fx;

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <vector>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 struct column_range {
     int left = 0;

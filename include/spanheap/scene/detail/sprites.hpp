@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 template <class Projection>
 class sprite_set {

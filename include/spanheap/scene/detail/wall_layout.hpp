@@ -5,7 +5,7 @@
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/inputs.hpp>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 enum class wall_kind : unsigned char {
     /// The same look on both sides: it only marks a place on the map.

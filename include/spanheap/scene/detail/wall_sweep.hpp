@@ -7,7 +7,7 @@
 #include <new>
 #include <span>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 struct tier_look {
     std::span<const texel_column> texture;

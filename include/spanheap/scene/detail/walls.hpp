@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// The subsector whose walls are being added, and the planes that they mark.
 struct room {

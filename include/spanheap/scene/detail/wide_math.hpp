@@ -10,7 +10,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 using wide = std::int64_t;
 

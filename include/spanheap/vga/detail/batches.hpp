@@ -10,7 +10,7 @@
 #include <functional>
 #include <span>
 
-namespace spanheap::vga::detail {
+namespace spanheap::inline SPANHEAP_ABI::vga::detail {
 
 template <class Surface>
 SPANHEAP_NOINLINE void unusual_column(const Surface& screen, const auto& item) {

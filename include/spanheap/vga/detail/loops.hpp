@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace spanheap::vga::detail {
+namespace spanheap::inline SPANHEAP_ABI::vga::detail {
 
 using namespace spanheap::detail;
 

@@ -56,7 +56,7 @@
     "mov (%[light],%[d]), " colour "\n"
 // clang-format on
 
-namespace spanheap::vga::detail::x86 {
+namespace spanheap::inline SPANHEAP_ABI::vga::detail::x86 {
 
 // Each stores `count` bytes, `Stride` apart. The other arguments are those of the sources in loops.hpp.
 
