@@ -31,3 +31,10 @@ endforeach()
 foreach(part core math simd draw vga scene heap stream backends doom d3d heap_replay portability)
   add_subdirectory(${part})
 endforeach()
+
+# The target all_verify_interface_header_sets compiles each header alone.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ../include/*.h ../include/*.hpp)
+list(FILTER headers EXCLUDE REGEX "/spanheap/c/implementation") # Slow, and the C API's tests do the same.
+add_library(each_header INTERFACE)
+target_sources(each_header INTERFACE FILE_SET HEADERS BASE_DIRS ../include FILES ${headers})
+set_target_properties(each_header PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
