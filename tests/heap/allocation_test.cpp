@@ -58,8 +58,10 @@ TEST_CASE("A heap smaller than a page still packs its slices") {
 
 TEST_CASE("A claim of pages fails only if no free run is long enough") {
     constexpr std::size_t page_count = 5000;
-    detail::page_map<std_sync>::summary summary{1};
-    detail::page_map<std_sync> map{page_count, summary, 0};
+    using page_map = detail::page_map<std_sync>;
+    std::vector<std::atomic<std::uint64_t>> words(page_map::words_for(page_count) + 1);
+    detail::word_supply<std_sync> supply{words.data()};
+    page_map map{supply, page_count, {supply, 1}, 0};
     map.release({0, page_count});
     std::string model(page_count, '.');
     std::vector<detail::page_run> taken;

@@ -127,9 +127,11 @@ TEST_CASE("Growth is served on the backend's thread") {
 /// A heap whose callers are never on the backend's thread.
 struct remote_heap {
     fake_backend backend;
-    heap shared{backend};
+    heap shared;
 
-    remote_heap() { backend.here = false; }
+    explicit remote_heap(const heap_options& options = {}) : shared(backend, options) {
+        backend.here = false;
+    }
 
     void grow() {
         backend.here = true;
@@ -184,6 +186,59 @@ TEST_CASE_METHOD(remote_heap, "A dedicated chunk waits for its caller, and is gi
     CHECK(attempt(64) == "growth_pending");
     grow();
     CHECK(shared.statistics().committed == mib);
+}
+
+TEST_CASE("Two slow callers whose chunks cannot both fit the budget do not evict each other for ever") {
+    const int frames_between_tries = GENERATE(1, 2, 10);
+    sizes waiting{600 * mib, GENERATE(1024U, 200U) * mib};
+    remote_heap remote{{.budget = waiting[0] + waiting[1] - mib}};
+    for (int frame = 0; frame < 500 && !waiting.empty(); ++frame) {
+        if (frame % frames_between_tries == 0) {
+            if (remote.attempt(waiting.back()) == "success") {
+                waiting.pop_back();
+            }
+            std::ranges::reverse(waiting);
+        }
+        remote.grow();
+    }
+    CHECK(waiting.empty());
+}
+
+TEST_CASE("A chunk whose caller never comes back makes way") {
+    remote_heap remote{{.budget = gib}};
+    for (const std::uint64_t abandoned : {600 * mib, 700 * mib}) {
+        CHECK(remote.attempt(abandoned) == "growth_pending");
+        remote.grow();
+    }
+    for (int frame = 0; frame < 2; ++frame) {
+        CHECK(remote.attempt(gib) == "growth_pending");
+        remote.grow();
+    }
+    CHECK(remote.attempt(gib) == "success");
+}
+
+TEST_CASE_METHOD(remote_heap, "A backend that is out of memory gets the empty chunks back") {
+    backend.fails = [&](std::uint64_t size) {
+        for (const auto& chunk : backend.sizes) {
+            size += chunk.second;
+        }
+        return size > 8 * mib;
+    };
+    backend.here = true;
+    heap_cache cache{shared};
+    free_all(cache, fill(cache, 8, mib));
+    SECTION("On its own thread") {
+        cache.free(must(cache, 6 * mib));
+    }
+    SECTION("On another, where a chunk that has just been made for a caller is spared") {
+        backend.here = false;
+        cache.flush();
+        for (const std::uint64_t size : {6 * mib, 100 * mib}) {
+            CHECK(attempt(size) == "growth_pending");
+            grow();
+        }
+        CHECK(attempt(6 * mib) == "success");
+    }
 }
 
 TEST_CASE("Growth ahead of the low-water mark keeps callers from waiting") {

@@ -37,7 +37,21 @@ namespace {
 /// Calls `at_step` before each atomic operation of a thread that has set it.
 thread_local std::function<void()> at_step;
 
+/// Reads of plain shared pointers, which link the batches of retired slices.
+thread_local unsigned links_followed = 0;
+
 struct stepping_sync : std_sync {
+    template <class T>
+    struct plain {
+        T value;
+
+        void operator=(const T& other) { value = other; }
+        operator T() const {
+            links_followed += std::is_pointer_v<T> ? 1 : 0;
+            return value;
+        }
+    };
+
     template <class T>
     class atomic {
     public:
@@ -198,6 +212,60 @@ TEST_CASE("A large request after 100,000 frees takes few steps") {
     // A few for each of the 64 words of the bitmap that it covers.
     CHECK(steps_of([&] { large = must(cache, 16 * mib); }) < 400);
     cache.free(large);
+}
+
+TEST_CASE("A reclaim does not visit the batches that are still in flight") {
+    stepping_heap heap;
+    for (ticket until = 1; until <= 100'000; ++until) {
+        heap.retire(must(heap, 64), until);
+    }
+    heap.reclaim(1000);
+    links_followed = 0;
+    heap.reclaim(2000);
+    CHECK(links_followed < 10);
+    CHECK(heap.statistics().retired == 98'000 * 64);
+}
+
+/// Has memory for a number of allocations, and then none.
+struct starving_sync : std_sync {
+    static inline int rations = 0;
+    static inline bool starved = false;
+
+    static void* allocate(std::size_t size) {
+        starved = rations-- <= 0 || starved;
+        return rations < 0 ? nullptr : std_sync::allocate(size);
+    }
+};
+
+/// Makes every kind of call that needs metadata. Each must either work, or fail and lose nothing.
+void use_while_starving(basic_heap<starving_sync>& heap) {
+    basic_heap_cache cache{heap};
+    if (!cache) {
+        return;
+    }
+    basic_frame_arena arena{cache};
+    for (ticket frame = 1; frame < 300; ++frame) {
+        if (const auto taken = cache.allocate(10'000); !taken) {
+            REQUIRE(taken.error() == errc::out_of_memory);
+        } else if (!(frame % 2 == 0 ? cache.retire(*taken, frame) : heap.retire(*taken, frame))) {
+            cache.free(*taken);
+        }
+        static_cast<void>(arena.allocate(20'000));
+        arena.end_frame(frame);
+    }
+    starving_sync::rations = 100; // For the arena to retire what it still holds.
+}
+
+TEST_CASE("Memory for metadata may run out at any allocation") {
+    for (int rations = 0; rations == 0 || std::exchange(starving_sync::starved, false); ++rations) {
+        starving_sync::rations = rations;
+        basic_heap<starving_sync> heap;
+        use_while_starving(heap);
+        heap.reclaim(300);
+        REQUIRE(heap.validate());
+        const heap_statistics end = heap.statistics();
+        REQUIRE(end.available == end.committed);
+    }
 }
 
 #if !SPANHEAP_CHECKED // Checked mode allocates for its ledger.

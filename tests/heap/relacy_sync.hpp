@@ -2,6 +2,8 @@
 // Include it last: Relacy turns common words into macros, of which this file removes the harmful ones.
 #pragma once
 
+#include <spanheap/heap/sync.hpp>
+
 #include <array>
 #include <atomic>
 #include <bit>
@@ -33,7 +35,7 @@ struct weakening {
 
 inline weakening weakened;
 
-struct relacy_sync {
+struct relacy_sync : std_sync {
     using place = std::source_location;
 
     static rl::debug_info info(place at = place::current()) {

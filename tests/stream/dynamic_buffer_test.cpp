@@ -169,6 +169,19 @@ TEST_CASE_METHOD(fixture, "trim gives back the chunks of destroyed buffers") {
     CHECK(gpu.draws == 1);
 }
 
+TEST_CASE_METHOD(fixture,
+                 "a buffer that is assigned to retires its old slice behind the draws that read it") {
+    buffer vertices = make(64);
+    write_and_draw(vertices, 0, 64);
+    vertices = make(4096);
+    buffer& same = vertices;
+    vertices = std::move(same);
+    CHECK(queue.statistics().live == 4096);
+    CHECK(queue.statistics().retired == 64);
+    write_and_draw(vertices, 0, 4096);
+    CHECK(wrong_draws() == 0);
+}
+
 TEST_CASE("random games draw right with and without flushes, and wrong if fences complete early") {
     const bool incoherent = GENERATE(false, true);
     const bool lies = GENERATE(false, true);

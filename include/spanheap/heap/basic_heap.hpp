@@ -14,8 +14,8 @@
 #include <spanheap/heap/statistics.hpp>
 #include <spanheap/heap/sync.hpp>
 
-#include <algorithm>
 #include <atomic>
+#include <concepts>
 #include <cstdint>
 
 namespace spanheap::inline SPANHEAP_ABI {
@@ -53,7 +53,11 @@ public:
     void free(slice_id id) { pool_.release(ledger_.redeem(id)); }
 
     /// Gives back a slice that the GPU may use until `until` completes. Tickets may come in any order.
-    void retire(slice_id id, ticket until) { retire_on(*lanes_.lease_any(), id, until, releaser()); }
+    /// It returns false, and the slice stays live, only under a policy that can fail to allocate.
+    bool retire(slice_id id, ticket until) {
+        const auto borrowed = lanes_.lease_any();
+        return borrowed && retire_on(*borrowed, id, until, releaser());
+    }
 
     /// Reports that every ticket up to `completed` is complete, and leaves the freeing to a later
     /// `reclaim`, or to an allocation that would otherwise grow the heap.
@@ -65,8 +69,9 @@ public:
         complete(completed);
         sweep_idle_lanes(releaser());
         if (timeline_.has_waiting()) {
-            const auto borrowed = lanes_.lease_any();
-            timeline_.sweep(reclaimed_on(*borrowed, releaser()));
+            if (const auto borrowed = lanes_.lease_any()) {
+                timeline_.sweep(reclaimed_on(*borrowed, releaser()));
+            }
         }
     }
 
@@ -92,18 +97,29 @@ public:
     /// Walks the metadata, so it is for reports and not for every frame.
     /// Exact if no other thread is in a call.
     [[nodiscard]] heap_statistics statistics() const {
-        return detail::census{pool_, lanes_, depot_}.statistics();
+        heap_statistics all;
+        static_cast<heap_totals&>(all) =
+            statistics([&](const chunk_statistics& chunk) { all.chunks.push_back(chunk); });
+        return all;
+    }
+
+    /// The same without allocating: it calls `visit` with the statistics of each chunk.
+    [[nodiscard]] heap_totals statistics(std::invocable<const chunk_statistics&> auto&& visit) const {
+        return detail::census{pool_, lanes_, depot_, visit}.totals();
     }
 
     /// Whether the metadata is consistent. No other thread may be in a call.
     [[nodiscard]] bool validate() const {
-        const detail::census count{pool_, lanes_, depot_};
-        const auto valid = [&](const chunk_statistics& chunk) {
-            return chunk.dedicated || pool_.entries()[chunk.chunk].map.load()->valid();
-        };
-        return count.adds_up() && count.page_bytes == pool_.used() &&
-               std::all_of(count.chunks.begin(), count.chunks.end(), valid);
+        bool sound = true;
+        const detail::census count{pool_, lanes_, depot_, [&](const chunk_statistics& chunk) {
+                                       sound = sound && (chunk.dedicated ||
+                                                         pool_.entries()[chunk.chunk].map.load()->valid());
+                                   }};
+        return sound && count.adds_up() && count.page_bytes == pool_.used();
     }
+
+    /// False if it can hold no chunk: `max_chunks` is 0, or a policy had no memory for the table.
+    [[nodiscard]] explicit operator bool() const noexcept { return pool_.table_size() != 0; }
 
 private:
     friend class basic_heap_cache<Sync>;
@@ -140,19 +156,22 @@ private:
 
     void drain_depot() { depot_.drain(releaser()); }
 
-    void retire_on(lane& held, slice_id id, ticket until, auto&& free) {
-        held.retiring.reserve();
+    bool retire_on(lane& held, slice_id id, ticket until, auto&& free) {
+        if (!held.retiring.reserve()) [[unlikely]] {
+            return false;
+        }
         const detail::block retired = ledger_.redeem(id);
         if (!retired) {
-            return;
+            return true;
         }
         const std::uint64_t size = pool_.size_of(retired);
         held.retired_bytes[retired.kind()].add(size);
         held.retiring.add(retired, size, until);
         held.retiring.sweep(timeline_, reclaimed_on(held, free));
-        if (held.retiring.holds(std::min<std::uint64_t>(8 << 20, growth_.budget() / 16))) {
+        if (held.retiring.holds(min_of(std::uint64_t{8} << 20, growth_.budget() / 16))) {
             held.retiring.publish(timeline_);
         }
+        return true;
     }
 
     void sweep_idle_lanes(auto&& free) {
@@ -177,7 +196,7 @@ private:
     detail::growth<Sync> growth_;
     detail::lane_list<Sync> lanes_;
     std::atomic<std::uint32_t> cache_count_{0}; ///< Steers policy only.
-    [[no_unique_address]] detail::ledger ledger_;
+    [[no_unique_address]] detail::ledger<Sync> ledger_;
 };
 
 using heap = basic_heap<std_sync>;

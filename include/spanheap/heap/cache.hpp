@@ -18,9 +18,11 @@ class basic_heap_cache {
 
 public:
     explicit basic_heap_cache(basic_heap<Sync>& heap) : heap_(heap), lane_(heap.lanes_.lease_any()) {
-        heap_.cache_count_.fetch_add(1, std::memory_order_relaxed);
-        // What `heap::retire` left in this lane must not wait on this cache.
-        lane_->retiring.publish(heap_.timeline_);
+        if (lane_) {
+            heap_.cache_count_.fetch_add(1, std::memory_order_relaxed);
+            // What `heap::retire` left in this lane must not wait on this cache.
+            lane_->retiring.publish(heap_.timeline_);
+        }
     }
 
     basic_heap_cache(basic_heap_cache&&) noexcept = default;
@@ -32,6 +34,10 @@ public:
         }
     }
 
+    /// False if it can only be destroyed: it was moved from, or a policy had no memory for it.
+    [[nodiscard]] explicit operator bool() const noexcept { return static_cast<bool>(lane_); }
+
+    /// The heap that it serves.
     [[nodiscard]] basic_heap<Sync>& heap() const noexcept { return heap_; }
 
     /// Before it fails for lack of memory, it gives back all that it holds and tries again.
@@ -52,7 +58,7 @@ public:
 
     SPANHEAP_INLINE void free(slice_id id) { keep(heap_.ledger_.redeem(id)); }
 
-    void retire(slice_id id, ticket until) { heap_.retire_on(*lane_, id, until, keeper()); }
+    bool retire(slice_id id, ticket until) { return heap_.retire_on(*lane_, id, until, keeper()); }
 
     /// The slices that come back go into this cache, so it pays to call this on the thread that allocates:
     /// `cache.reclaim(heap.completed())`, if another thread watches the fences and calls `heap.complete`.

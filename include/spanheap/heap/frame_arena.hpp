@@ -8,7 +8,6 @@
 #include <bit>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI {
 
@@ -42,8 +41,9 @@ public:
     /// Retires all that was allocated since the last call. A part-used slice goes on to serve the next frame.
     void end_frame(ticket until) {
         last_ticket_ = max_of(last_ticket_, until);
-        for (; !held_.empty(); held_.pop_back()) {
-            cache_.retire(held_.back(), last_ticket_);
+        // What a policy has no memory to retire stays, and goes with a later frame.
+        while (held_count_ != 0 && cache_.retire(held_[held_count_ - 1], last_ticket_)) {
+            --held_count_;
         }
         demand_ = max_of(std::exchange(frame_bytes_, 0), demand_ - demand_ / 64);
     }
@@ -62,9 +62,19 @@ private:
                 .chunk = open_.chunk};
     }
 
+    bool hold_more() {
+        detail::owned_array<Sync, slice_id> longer(2 * held_count_ + 16);
+        if (!longer) {
+            return false;
+        }
+        std::copy(held_.begin(), held_.end(), longer.begin());
+        held_ = std::move(longer);
+        return true;
+    }
+
     SPANHEAP_NOINLINE result<region> allocate_elsewhere(std::uint64_t size, std::uint64_t alignment) {
-        if (held_.size() == held_.capacity()) {
-            held_.reserve(2 * held_.size() + 16); // Now, so that a failure loses no slice.
+        if (held_count_ == held_.size() && !hold_more()) { // Now, so that a failure loses no slice.
+            return errc::out_of_memory;
         }
         // Steps follow demand, and are powers of two so that one frame's holes fit the next.
         const std::uint64_t step =
@@ -81,9 +91,9 @@ private:
         frame_bytes_ += taken->size;
         region found = *taken;
         if (found.size == size) {
-            held_.push_back(taken->id);
+            held_[held_count_++] = taken->id;
         } else {
-            held_.push_back(std::exchange(open_, *taken).id);
+            held_[held_count_++] = std::exchange(open_, *taken).id;
             next_ = found.offset + size;
             end_ = found.offset + found.size;
             found.size = size;
@@ -95,7 +105,8 @@ private:
     std::uint64_t end_ = 0;
     slice open_;
     basic_heap_cache<Sync>& cache_;
-    std::vector<slice_id> held_;
+    detail::owned_array<Sync, slice_id> held_;
+    std::size_t held_count_ = 0;
     std::uint64_t frame_bytes_ = 0;
     std::uint64_t demand_ = 0; ///< The bytes of the largest recent frame.
     ticket last_ticket_ = 0;

@@ -27,6 +27,7 @@ struct lock_flags {
     bool do_not_wait = false;
 };
 
+/// The settings of one buffer.
 struct buffer_options {
     /// Of the buffer's offset in its chunk.
     std::uint64_t alignment = 64;
@@ -71,8 +72,21 @@ public:
         : queue_(other.queue_), storage_(std::exchange(other.storage_, {})), options_(other.options_),
           locks_(other.locks_), written_(other.written_), reads_(other.reads_) {}
 
-    ~dynamic_buffer() { queue_.retire(storage_); }
+    /// Retires this buffer's own slice, as destroying it does.
+    dynamic_buffer& operator=(dynamic_buffer&& other) noexcept {
+        dynamic_buffer taken{std::move(other)};
+        std::swap(queue_, taken.queue_);
+        std::swap(storage_, taken.storage_);
+        options_ = taken.options_;
+        locks_ = taken.locks_;
+        written_ = taken.written_;
+        reads_ = taken.reads_;
+        return *this;
+    }
 
+    ~dynamic_buffer() { queue_->retire(storage_); }
+
+    /// In bytes.
     [[nodiscard]] std::uint64_t size() const noexcept { return storage_.size; }
 
     /// Returns `size` bytes from `offset`, cut off at the end of the buffer; size 0 means all of them. Locks
@@ -115,14 +129,14 @@ public:
             flush_written();
         }
         if (size != 0) {
-            reads_.add({offset, offset + size}, queue_.current(), queue_.completed());
+            reads_.add({offset, offset + size}, queue_->current(), queue_->completed());
         }
         return part({offset, offset + size});
     }
 
 private:
     dynamic_buffer(Queue& queue, const slice& storage, buffer_options options)
-        : queue_(queue), storage_(storage), options_(options) {}
+        : queue_(&queue), storage_(storage), options_(options) {}
 
     [[nodiscard]] region part(detail::byte_range range) const noexcept {
         return {.data = storage_.data + range.begin,
@@ -133,20 +147,20 @@ private:
     }
 
     void mark_written(detail::byte_range range) noexcept {
-        if (queue_.needs_flush()) {
+        if (queue_->needs_flush()) {
             written_ = written_.end == 0 ? range : written_.joined(range);
         }
     }
 
-    SPANHEAP_NOINLINE void flush_written() { queue_.flush(part(written_)); }
+    SPANHEAP_NOINLINE void flush_written() { queue_->flush(part(written_)); }
 
     /// Sees to it that no earlier command reads what the lock may write. Returns false if it may not wait.
     bool protect_reads(detail::byte_range range, lock_flags flags) {
         const ticket last_read = flags.discard ? reads_.last_read() : reads_.last_read_of(range);
-        if (last_read > queue_.completed() && !move_to_new_slice(flags)) {
+        if (last_read > queue_->completed() && !move_to_new_slice(flags)) {
             if (!flags.do_not_wait) {
-                queue_.wait(last_read);
-            } else if (!queue_.poll(last_read)) {
+                queue_->wait(last_read);
+            } else if (!queue_->poll(last_read)) {
                 return false;
             }
         }
@@ -160,8 +174,8 @@ private:
         if (locks_ != 0 || (!flags.discard && storage_.size > options_.copy_limit)) {
             return false;
         }
-        return move_to(queue_.try_allocate(storage_.size, options_.alignment), flags) ||
-               (!flags.do_not_wait && move_to(queue_.allocate(storage_.size, options_.alignment), flags));
+        return move_to(queue_->try_allocate(storage_.size, options_.alignment), flags) ||
+               (!flags.do_not_wait && move_to(queue_->allocate(storage_.size, options_.alignment), flags));
     }
 
     SPANHEAP_INLINE bool move_to(const result<slice>& fresh, lock_flags flags) {
@@ -172,13 +186,13 @@ private:
             std::memcpy(fresh->data, storage_.data, static_cast<std::size_t>(storage_.size));
             mark_written({0, storage_.size});
         }
-        queue_.retire(storage_);
+        queue_->retire(storage_);
         storage_ = *fresh;
         reads_.clear();
         return true;
     }
 
-    Queue& queue_;
+    Queue* queue_;
     slice storage_;
     buffer_options options_;
     std::uint64_t locks_ = 0;

@@ -20,18 +20,21 @@ struct census {
     by_kind cached{};
     by_kind retired{};
     std::uint64_t page_bytes = 0;
-    std::vector<chunk_statistics> chunks;
+    std::uint64_t committed = 0;
 
+    /// Calls `visit` with the statistics of each chunk.
     template <class Sync>
-    census(const pool<Sync>& shared, const lane_list<Sync>& lanes, const depot<Sync>& parcels) {
+    census(const pool<Sync>& shared, const lane_list<Sync>& lanes, const depot<Sync>& parcels, auto&& visit) {
         const auto entries = shared.entries();
         for (std::uint32_t chunk = 0; chunk < entries.size(); ++chunk) {
             const std::uint64_t size = entries[chunk].size.load();
             if (size == 0) {
                 continue;
             }
-            chunks.push_back({chunk, size, size > shared.largest_shared()});
-            if (chunks.back().dedicated) {
+            const bool dedicated = size > shared.largest_shared();
+            committed += size;
+            visit(chunk_statistics{chunk, size, dedicated});
+            if (dedicated) {
                 taken[block::dedicated] += shared.empty(entries[chunk]) ? 0 : size;
             } else if (const auto* map = entries[chunk].map.load()) {
                 map->walk([&](const extent& each) { count(each); });
@@ -58,12 +61,9 @@ struct census {
     }
 
     /// Other threads may have moved blocks during the count, so each figure is held to what is possible.
-    [[nodiscard]] heap_statistics statistics() const {
-        heap_statistics total;
-        total.chunks = chunks;
-        for (const chunk_statistics& chunk : chunks) {
-            total.committed += chunk.size;
-        }
+    [[nodiscard]] heap_totals totals() const {
+        heap_totals total;
+        total.committed = committed;
         total.available = total.committed;
         for (unsigned kind = 0; kind < block::kind_count; ++kind) {
             const std::uint64_t all = min_of(taken[kind], total.available);

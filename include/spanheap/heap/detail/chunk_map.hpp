@@ -4,30 +4,37 @@
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/detail/hints.hpp>
+#include <spanheap/heap/detail/metadata.hpp>
 #include <spanheap/heap/detail/page_map.hpp>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
+#include <utility>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
 
 /// What the chunks of a heap report to.
 template <class Sync>
 struct chunk_summary {
-    explicit chunk_summary(std::size_t chunks) : free_pages(chunks) {
-        free_slots.reserve(slab_class_count);
-        for (unsigned kind = 0; kind < slab_class_count; ++kind) {
-            free_slots.emplace_back(chunks);
+    explicit chunk_summary(std::size_t chunks)
+        : words(hint_row<Sync, 8>::words_for(chunks) +
+                slab_class_count * hint_row<Sync, 1>::words_for(chunks)) {
+        if (word_supply<Sync> supply{words.data()}; words) {
+            free_pages = {supply, chunks};
+            for (auto& row : free_slots) {
+                row = {supply, chunks};
+            }
         }
     }
 
+    owned_array<Sync, typename word_supply<Sync>::word> words;
     hint_row<Sync, 8> free_pages;
-    std::vector<hint_row<Sync, 1>> free_slots;
+    std::array<hint_row<Sync, 1>, slab_class_count> free_slots;
     /// The bytes of all pages that are taken. It steers policy only, so it orders nothing.
     alignas(cache_line) std::atomic<std::uint64_t> used{0};
 };
@@ -47,12 +54,28 @@ struct extent {
 /// there is no slab, and a slab is dissolved by the compare-exchange that would have filled its mask.
 template <class Sync>
 class chunk_map {
+    struct page_head;
+
 public:
-    chunk_map(std::size_t capacity, chunk_summary<Sync>& summary, std::uint32_t chunk)
-        : chunk_(chunk), used_(summary.used), pages_(capacity, summary.free_pages, chunk), heads_(capacity) {
-        partial_.reserve(slab_class_count);
-        for (auto& row : summary.free_slots) {
-            partial_.emplace_back(capacity, row, chunk);
+    /// What a map needs for a number of pages. It is false if there was no memory.
+    struct storage {
+        explicit storage(std::size_t pages)
+            : words(page_map<Sync>::words_for(pages) +
+                    slab_class_count * hint_tree<Sync, 1>::words_for(pages)),
+              heads(pages) {}
+
+        [[nodiscard]] explicit operator bool() const noexcept { return words && heads; }
+
+        owned_array<Sync, typename word_supply<Sync>::word> words;
+        owned_array<Sync, page_head> heads;
+        word_supply<Sync> supply{words.data()};
+    };
+
+    chunk_map(storage&& memory, chunk_summary<Sync>& summary, std::uint32_t chunk)
+        : chunk_(chunk), used_(summary.used), words_(std::move(memory.words)),
+          heads_(std::move(memory.heads)), pages_(memory.supply, capacity(), summary.free_pages, chunk) {
+        for (unsigned kind = 0; kind < slab_class_count; ++kind) {
+            partial_[kind] = {memory.supply, capacity(), summary.free_slots[kind], chunk};
         }
     }
 
@@ -249,9 +272,11 @@ private:
     std::uint32_t chunk_;
     std::atomic<std::uint64_t>& used_;
     typename Sync::template atomic<std::uint64_t> size_;
+    owned_array<Sync, typename word_supply<Sync>::word> words_; ///< Lent to the members below.
+    owned_array<Sync, page_head> heads_;
     page_map<Sync> pages_;
-    std::vector<page_head> heads_;
-    std::vector<hint_tree<Sync, 1>> partial_; ///< For each class, the slabs that have a free slot.
+    std::array<hint_tree<Sync, 1>, slab_class_count>
+        partial_; ///< For each class, its slabs with a free slot.
 };
 
 } // namespace spanheap::detail

@@ -50,15 +50,20 @@ public:
     result<void> serve() {
         SPANHEAP_ASSERT(backend_.usable_here(), "the backend cannot be used on this thread");
         const std::lock_guard lock{mutex_};
-        if (const std::uint64_t size = asked_size(); size != 0) {
-            if (const auto added = add_for_request(size); !added) {
+        if (const std::uint64_t size = asked_size(); size != 0 && !yields_to_awaited(size)) {
+            result<void> added = add_for_request(size);
+            if (!added && remove_spare(0, /*awaited_too=*/false) != 0) {
+                added = add_for_request(size);
+            }
+            if (!added) {
                 refusal_.store(size | std::uint64_t{static_cast<unsigned char>(added.error())} << size_bits);
                 end_round();
                 return added;
             }
         }
         while (low()) {
-            if (const auto added = add(min_of(page_size, pool_.largest_shared())); !added) {
+            if (const auto added = add(min_of(page_size, pool_.largest_shared()), /*awaited=*/false);
+                !added) {
                 return added;
             }
         }
@@ -68,10 +73,7 @@ public:
     std::uint64_t trim(std::uint64_t keep) {
         SPANHEAP_ASSERT(backend_.usable_here(), "the backend cannot be used on this thread");
         const std::lock_guard lock{mutex_};
-        keep = max_of(keep, options_.low_water);
-        return remove_empty([&](std::uint64_t size, bool /*awaited*/) {
-            return size > pool_.largest_shared() || max_of(free_bytes(), size) - size >= keep;
-        });
+        return remove_spare(keep, /*awaited_too=*/true);
     }
 
 private:
@@ -97,14 +99,15 @@ private:
     }
 
     /// Whether a chunk fits the budget, if need be in place of empty ones that are of the wrong size.
-    [[nodiscard]] bool could_add(std::uint64_t size) const {
+    [[nodiscard]] bool could_add(std::uint64_t size, bool awaited_too = true) const {
         if (has_room(size)) {
             return true;
         }
         std::uint64_t spare = 0;
         for (const auto& chunk : pool_.entries()) {
             const std::uint64_t bytes = chunk.size.load();
-            if ((bytes < size || bytes > pool_.largest_shared()) && pool_.empty(chunk)) {
+            if ((bytes < size || bytes > pool_.largest_shared()) && (awaited_too || !chunk.awaited.get()) &&
+                pool_.empty(chunk)) {
                 spare += bytes;
             }
         }
@@ -122,12 +125,38 @@ private:
         if (!can_grow && !could_add(size)) {
             return errc::out_of_memory;
         }
-        const result<void> grown = backend_.usable_here() ? add_until(size, take) : ask(size, kind, round);
+        const bool here = backend_.usable_here();
+        const result<void> grown = here ? add_until(size, take) : ask(size, kind, round);
         if (grown) {
             return {};
         }
         give_back(effort::utmost);
-        return take() ? result<void>{} : grown;
+        if (take()) {
+            return {};
+        }
+        return here && relieve_backend() ? add_until(size, take) : grown;
+    }
+
+    /// A backend that has failed may be short of the very memory that empty chunks hold.
+    bool relieve_backend() {
+        const std::lock_guard lock{mutex_};
+        return remove_spare(0, /*awaited_too=*/false) != 0;
+    }
+
+    /// Whether a request must wait, because it would evict a chunk whose caller has not been back for it.
+    /// Each such eviction doubles the wait, so two slow callers cannot evict each other for ever, and a chunk
+    /// that was abandoned still goes.
+    bool yields_to_awaited(std::uint64_t size) {
+        if (could_add(size, /*awaited_too=*/false)) {
+            patience_ = 0;
+        } else if (waited_++ < patience_) {
+            end_round();
+            return true;
+        } else {
+            patience_ = 2 * patience_ + 1;
+        }
+        waited_ = 0;
+        return false;
     }
 
     result<void> add_until(std::uint64_t size, auto& take) {
@@ -170,13 +199,23 @@ private:
 
     result<void> add_for_request(std::uint64_t size) {
         remove_empty([&](std::uint64_t bytes, bool awaited) {
-            return (bytes > pool_.largest_shared() && !awaited) || !has_room(size);
+            return !awaited && (bytes > pool_.largest_shared() || !has_room(size));
         });
-        return add(size);
+        remove_empty([&](std::uint64_t, bool) { return !has_room(size); });
+        return add(size, /*awaited=*/true);
+    }
+
+    /// Destroys empty chunks while `keep` bytes, or the low-water mark, stay free. Returns their bytes.
+    std::uint64_t remove_spare(std::uint64_t keep, bool awaited_too) {
+        keep = max_of(keep, options_.low_water);
+        return remove_empty([&](std::uint64_t size, bool awaited) {
+            return (awaited_too || !awaited) &&
+                   (size > pool_.largest_shared() || max_of(free_bytes(), size) - size >= keep);
+        });
     }
 
     /// Adds a chunk of at least `least` bytes. Each time the backend fails, it asks for half as much.
-    result<void> add(std::uint64_t least) {
+    result<void> add(std::uint64_t least, bool awaited) {
         if (!has_room(least)) {
             return errc::out_of_memory;
         }
@@ -186,7 +225,10 @@ private:
         const bool dedicated = least > pool_.largest_shared();
         std::uint64_t size =
             min_of(dedicated ? whole_pages : min_of(doubled, pool_.largest_shared()), room());
-        const std::uint32_t chunk = pool_.prepare(size);
+        const auto chunk = pool_.prepare(size);
+        if (!chunk) {
+            return errc::out_of_memory;
+        }
         auto memory = backend_.create(size);
         while (!memory && size > whole_pages) {
             size = max_of(pages_for(size / 2) * page_size, whole_pages);
@@ -196,7 +238,7 @@ private:
             return memory.error();
         }
         // The chunk is counted last: a thread that finds no room left must be able to find the chunk.
-        pool_.open(chunk, *memory, size);
+        pool_.open(*chunk, *memory, size, awaited);
         count(size, +1);
         refusal_.store(0);
         end_round();
@@ -235,6 +277,8 @@ private:
     backend_ref backend_;
     heap_options options_;
     typename Sync::mutex mutex_;
+    std::uint64_t patience_ = 0; ///< How many times `serve` yields to an awaited chunk. The mutex guards it.
+    std::uint64_t waited_ = 0;
     counter committed_;
     counter shared_; ///< The bytes of the chunks that are not dedicated.
     counter chunk_count_;

@@ -9,17 +9,30 @@
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/size_classes.hpp>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
+#include <utility>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
 
-/// Hints packed into words: grades 0 and 1 in lanes of one bit, or 0 to 127 in lanes of eight.
+/// Zeroed words that their owner lends out in turn, so that many small rows cost one allocation.
+template <class Sync>
+class word_supply {
+public:
+    using word = typename Sync::template atomic<std::uint64_t>;
+
+    explicit word_supply(word* first) : next_(first) {}
+
+    [[nodiscard]] word* take(std::size_t count) { return std::exchange(next_, next_ + count); }
+
+private:
+    word* next_;
+};
+
+/// Hints packed into borrowed words: grades 0 and 1 in lanes of one bit, or 0 to 127 in lanes of eight.
 template <class Sync, unsigned LaneBits>
     requires(LaneBits == 1 || LaneBits == 8)
 class hint_row {
@@ -43,7 +56,8 @@ public:
         return word * lanes + bit / LaneBits;
     }
 
-    explicit hint_row(std::size_t places) : words_(words_for(places)) {}
+    hint_row() = default;
+    hint_row(word_supply<Sync>& supply, std::size_t places) : words_(supply.take(words_for(places))) {}
 
     [[nodiscard]] unsigned grade(std::size_t place) const {
         return lane(words_[place / lanes].load(), place);
@@ -136,7 +150,7 @@ private:
         return (left & keep_left) | (right & ~keep_left);
     }
 
-    std::vector<typename Sync::template atomic<std::uint64_t>> words_;
+    typename word_supply<Sync>::word* words_ = nullptr;
 };
 
 /// Rows of hints, each grading the words of the one below. The last word is graded by one place of a row
@@ -146,10 +160,16 @@ class hint_tree {
     using row = hint_row<Sync, LaneBits>;
 
 public:
-    hint_tree(std::size_t places, row& summary, std::size_t summary_place)
+    [[nodiscard]] static constexpr std::size_t words_for(std::size_t places) noexcept {
+        const std::size_t words = row::words_for(places);
+        return words > 1 ? words + words_for(words) : words;
+    }
+
+    hint_tree() = default;
+    hint_tree(word_supply<Sync>& supply, std::size_t places, row summary, std::size_t summary_place)
         : summary_(summary), summary_place_(summary_place) {
         do {
-            rows_.emplace_back(places);
+            rows_[height_++] = {supply, places};
             places = row::words_for(places);
         } while (places > 1);
     }
@@ -157,7 +177,7 @@ public:
     /// The highest need for which a search would come to this place.
     [[nodiscard]] unsigned grade(std::size_t place) const {
         unsigned lowest = summary_.grade(summary_place_);
-        for (const row& each : rows_) {
+        for (const row& each : std::span{rows_.data(), height_}) {
             lowest = min_of(lowest, each.grade(place));
             place /= row::lanes;
         }
@@ -185,7 +205,7 @@ public:
     /// Calls `attempt` on each place that is graded `need` or more, in order, until it returns true.
     /// Hints that disappoint are lowered, to `measure(place)` in the first row.
     SPANHEAP_INLINE bool search(unsigned need, auto&& attempt, auto&& measure) {
-        const std::size_t top = rows_.size() - 1;
+        const std::size_t top = height_ - 1;
         std::array<std::uint64_t, max_rows> untried;
         std::size_t level = top;
         std::size_t word = 0;
@@ -213,7 +233,7 @@ private:
 
     // Goes all the way up even if a row is high enough: the thread that raised that row may have stopped.
     SPANHEAP_INLINE void raise_from(std::size_t level, std::size_t place, unsigned grade) {
-        for (row& each : std::span{rows_}.subspan(level)) {
+        for (row& each : std::span{rows_.data() + level, height_ - level}) {
             each.raise(place, grade);
             place /= row::lanes;
         }
@@ -231,9 +251,10 @@ private:
         raise_from(level, place, grade);
     }
 
-    std::vector<row> rows_;
-    row& summary_;
-    std::size_t summary_place_;
+    std::size_t height_ = 0;
+    row summary_;
+    std::size_t summary_place_ = 0;
+    std::array<row, max_rows> rows_;
 };
 
 } // namespace spanheap::detail

@@ -4,6 +4,7 @@
 #include <spanheap/heap/detail/allowance.hpp>
 #include <spanheap/heap/detail/bins.hpp>
 #include <spanheap/heap/detail/depot.hpp>
+#include <spanheap/heap/detail/metadata.hpp>
 #include <spanheap/heap/detail/retirement.hpp>
 #include <spanheap/heap/detail/stack.hpp>
 #include <spanheap/heap/detail/tally.hpp>
@@ -11,7 +12,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <memory>
+#include <utility>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
 
@@ -35,12 +36,26 @@ struct alignas(cache_line) lane {
 /// All the lanes of a heap. They last as long as it does, and are used again. Every call is lock-free.
 template <class Sync>
 class lane_list {
-    struct let_go {
-        void operator()(lane<Sync>* held) const { held->held.store(false, std::memory_order_release); }
-    };
-
 public:
-    using lease = std::unique_ptr<lane<Sync>, let_go>;
+    /// The sole use of a lane, or of none.
+    class lease {
+    public:
+        explicit lease(lane<Sync>* held) noexcept : held_(held) {}
+        lease(lease&& other) noexcept : held_(std::exchange(other.held_, nullptr)) {}
+
+        ~lease() {
+            if (held_ != nullptr) {
+                held_->held.store(false, std::memory_order_release);
+            }
+        }
+
+        [[nodiscard]] explicit operator bool() const noexcept { return held_ != nullptr; }
+        [[nodiscard]] lane<Sync>& operator*() const noexcept { return *held_; }
+        [[nodiscard]] lane<Sync>* operator->() const noexcept { return held_; }
+
+    private:
+        lane<Sync>* held_;
+    };
 
     lane_list() = default;
     lane_list(const lane_list&) = delete;
@@ -48,8 +63,7 @@ public:
 
     ~lane_list() {
         for (lane<Sync>* next = lanes_.take_all(); next != nullptr;) {
-            const std::unique_ptr<lane<Sync>> each{next};
-            next = each->next;
+            unmake<Sync>(std::exchange(next, static_cast<lane<Sync>*>(next->next)));
         }
     }
 
@@ -59,16 +73,19 @@ public:
         return lease{taken ? nullptr : &wanted};
     }
 
-    /// Allocates a lane only when more are held than ever before.
+    /// Allocates a lane only when more are held than ever before. With no memory, the lease is empty.
     [[nodiscard]] lease lease_any() {
         for (lane<Sync>* each = lanes_.top(); each != nullptr; each = each->next) {
             if (lease found = try_lease(*each)) {
                 return found;
             }
         }
-        lease made = try_lease(*std::make_unique<lane<Sync>>().release());
-        lanes_.push(*made);
-        return made;
+        lane<Sync>* const made = make<Sync, lane<Sync>>();
+        if (made != nullptr) {
+            made->held.store(true, std::memory_order_relaxed);
+            lanes_.push(*made);
+        }
+        return lease{made};
     }
 
     void for_each(auto&& visit) const {

@@ -12,7 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <span>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
 
@@ -56,8 +56,12 @@ class page_map {
 public:
     using summary = hint_row<Sync, 8>;
 
-    page_map(std::size_t pages, summary& chunks, std::uint32_t chunk)
-        : words_(pages / 64 + 1), hints_(words_.size(), chunks, chunk) {}
+    [[nodiscard]] static constexpr std::size_t words_for(std::size_t pages) noexcept {
+        return pages / 64 + 1 + hint_tree<Sync, 8>::words_for(pages / 64 + 1);
+    }
+
+    page_map(word_supply<Sync>& supply, std::size_t pages, summary chunks, std::uint32_t chunk)
+        : words_(supply.take(pages / 64 + 1), pages / 64 + 1), hints_(supply, words_.size(), chunks, chunk) {}
 
     /// Takes pages for `wanted`, ending by byte `limit`: a snug recent hole, or else the first fit.
     std::optional<page_run> claim(const page_request& wanted, std::uint64_t limit) {
@@ -198,7 +202,7 @@ private:
         return grade_of(longest);
     }
 
-    std::vector<typename Sync::template atomic<std::uint64_t>> words_;
+    std::span<typename word_supply<Sync>::word> words_;
     hint_tree<Sync, 8> hints_;
     recent_holes holes_;
 };

@@ -12,9 +12,9 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <span>
-#include <vector>
+#include <utility>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
 
@@ -32,9 +32,10 @@ public:
         atomic<std::uint64_t> idle; ///< The size of a dedicated chunk that is free; otherwise zero.
         atomic<chunk_map<Sync>*> map;
         atomic<bool> dedicated;
-        tally<bool> awaited; ///< A dedicated chunk that its caller has yet to take.
+        tally<bool> awaited; ///< It was made for a request, and nothing has been taken from it yet.
     };
 
+    /// With no memory for its table, it has room for no chunk.
     explicit pool(const heap_options& options)
         : largest_shared_(min_of(options.max_chunk_size, max_shared_chunk)),
           entries_(min_of(options.max_chunks, block::chunk_limit)), summary_(entries_.size()) {}
@@ -43,7 +44,7 @@ public:
     [[nodiscard]] std::uint64_t used() const noexcept {
         return summary_.used.load(std::memory_order_relaxed);
     }
-    [[nodiscard]] std::size_t table_size() const noexcept { return entries_.size(); }
+    [[nodiscard]] std::size_t table_size() const noexcept { return summary_.words ? entries_.size() : 0; }
 
     /// The places that have ever held a chunk.
     [[nodiscard]] std::span<const entry> entries() const {
@@ -112,8 +113,9 @@ public:
         return map != nullptr && map->empty();
     }
 
-    /// Finds a vacant place and readies its metadata. Only this step can throw, and it changes nothing else.
-    std::uint32_t prepare(std::uint64_t size) {
+    /// Finds a vacant place and readies its metadata. Only this step can lack memory, and it changes nothing
+    /// else.
+    std::optional<std::uint32_t> prepare(std::uint64_t size) {
         std::uint32_t chunk = 0;
         while (entries_[chunk].size.load(std::memory_order_relaxed) != 0) {
             ++chunk;
@@ -121,17 +123,21 @@ public:
         const auto* map = entries_[chunk].map.load(std::memory_order_relaxed);
         const auto pages = static_cast<std::size_t>(pages_for(size));
         if (size <= largest_shared_ && (map == nullptr || map->capacity() < pages)) {
-            maps_.push_back(std::make_unique<chunk_map<Sync>>(pages, summary_, chunk));
-            entries_[chunk].map.store(maps_.back().get());
+            typename chunk_map<Sync>::storage memory{pages};
+            auto* const made = memory ? maps_.add(std::move(memory), summary_, chunk) : nullptr;
+            if (made == nullptr) {
+                return std::nullopt;
+            }
+            entries_[chunk].map.store(made);
         }
         return chunk;
     }
 
-    void open(std::uint32_t chunk, chunk_memory memory, std::uint64_t size) {
+    void open(std::uint32_t chunk, chunk_memory memory, std::uint64_t size, bool awaited) {
         entry& place = entries_[chunk];
         place.memory = memory;
         place.dedicated.store(size > largest_shared_, std::memory_order_relaxed);
-        place.awaited.set(size > largest_shared_);
+        place.awaited.set(awaited);
         place.size.store(size, std::memory_order_relaxed);
         entry_count_.store(std::max<std::size_t>(entries().size(), chunk + 1), std::memory_order_release);
         if (size > largest_shared_) {
@@ -207,6 +213,8 @@ private:
             // A map that was replaced meanwhile may have lowered its successor's hint.
             if (count == 0 && &map_of(chunk) != &map) {
                 hints.raise(chunk, hints.top_grade);
+            } else if (count != 0 && entries_[chunk].awaited.get()) {
+                entries_[chunk].awaited.set(false);
             }
             return count != 0;
         });
@@ -228,9 +236,9 @@ private:
     }
 
     std::uint64_t largest_shared_;
-    std::vector<entry> entries_;
+    owned_array<Sync, entry> entries_;
     atomic<std::size_t> entry_count_;
-    std::vector<std::unique_ptr<chunk_map<Sync>>> maps_;
+    owned_objects<Sync, chunk_map<Sync>> maps_;
     chunk_summary<Sync> summary_;
 };
 

@@ -3,14 +3,14 @@
 
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/block.hpp>
+#include <spanheap/heap/detail/metadata.hpp>
 #include <spanheap/heap/detail/stack.hpp>
 #include <spanheap/heap/slice.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <vector>
+#include <utility>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
 
@@ -35,9 +35,32 @@ public:
         oldest_ = min_of(oldest_, until);
     }
 
+    [[nodiscard]] bool due(ticket completed) const { return !empty() && oldest_ <= completed; }
+
+    /// Joins two skew heaps of batches, each with the oldest ticket at its root. Either may be null.
+    [[nodiscard]] static retired_batch* meld(retired_batch* one, retired_batch* other) {
+        retired_batch* root = nullptr;
+        retired_batch** link = &root;
+        while (one != nullptr && other != nullptr) {
+            if (other->oldest_ < one->oldest_) {
+                std::swap(one, other);
+            }
+            *link = one;
+            link = &one->left_;
+            one = std::exchange(one->right_, one->left_);
+        }
+        *link = one != nullptr ? one : other;
+        return root;
+    }
+
+    /// Takes this root off its heap, and returns the rest.
+    [[nodiscard]] retired_batch* pop() {
+        return meld(std::exchange(left_, nullptr), std::exchange(right_, nullptr));
+    }
+
     /// Removes the blocks whose ticket has completed, and gives each to `free`.
     void sweep(ticket completed, auto&& free) {
-        if (empty() || completed < oldest_) {
+        if (!due(completed)) {
             return;
         }
         const std::size_t count = count_;
@@ -62,6 +85,8 @@ private:
 
     typename Sync::template plain<std::size_t> count_{};
     ticket oldest_ = never;
+    retired_batch* left_ = nullptr;
+    retired_batch* right_ = nullptr;
     std::array<entry, capacity> entries_;
 };
 
@@ -84,26 +109,24 @@ public:
     void publish(batch& filled) { waiting_.push(filled); }
     [[nodiscard]] bool has_waiting() const { return waiting_.top() != nullptr; }
 
-    /// Gives `free` each published block whose ticket has completed.
+    /// Gives `free` each published block whose ticket has completed. The batches that must wait go back as
+    /// one heap, so the next sweep need not visit them.
     void sweep(auto&& free) {
-        batch* next = waiting_.take_all();
-        const ticket now = completed();
-        batch* first_kept = nullptr;
-        batch* last_kept = nullptr;
-        while (next != nullptr) {
-            batch& each = *next;
-            next = each.next;
+        batch* oldest = nullptr;
+        for (batch* next = waiting_.take_all(); next != nullptr; next = next->next) {
+            oldest = batch::meld(oldest, next);
+        }
+        for (const ticket now = completed(); oldest != nullptr && oldest->due(now);) {
+            batch& each = *std::exchange(oldest, oldest->pop());
             each.sweep(now, free);
             if (each.empty()) {
                 each.home.push(each);
             } else {
-                each.next = first_kept;
-                first_kept = &each;
-                last_kept = last_kept == nullptr ? &each : last_kept;
+                oldest = batch::meld(oldest, &each);
             }
         }
-        if (first_kept != nullptr) {
-            waiting_.push(*first_kept, *last_kept);
+        if (oldest != nullptr) {
+            waiting_.push(*oldest);
         }
     }
 
@@ -118,12 +141,9 @@ class retire_queue {
     using batch = retired_batch<Sync>;
 
 public:
-    /// Makes room for one block. Allocates a batch only when more are waiting than ever before.
-    void reserve() {
-        if (open_ == nullptr) [[unlikely]] {
-            open_ = &spare();
-        }
-    }
+    /// Makes room for one block, or fails for lack of memory. It allocates a batch only when more are waiting
+    /// than ever before.
+    [[nodiscard]] bool reserve() { return open_ != nullptr || (open_ = spare()) != nullptr; }
 
     void add(block retired, std::uint64_t size, ticket until) {
         open_bytes_ = (open_->empty() ? 0 : open_bytes_) + size;
@@ -148,22 +168,20 @@ public:
     }
 
 private:
-    SPANHEAP_NOINLINE batch& spare() {
+    SPANHEAP_NOINLINE batch* spare() {
         if (spares_ == nullptr) {
             spares_ = returned_.take_all();
         }
         if (spares_ == nullptr) {
-            return *owned_.emplace_back(std::make_unique<batch>(returned_));
+            return owned_.add(returned_);
         }
-        batch& first = *spares_;
-        spares_ = first.next;
-        return first;
+        return std::exchange(spares_, static_cast<batch*>(spares_->next));
     }
 
     batch* open_ = nullptr;
     std::uint64_t open_bytes_ = 0;
     batch* spares_ = nullptr;
-    std::vector<std::unique_ptr<batch>> owned_;
+    owned_objects<Sync, batch> owned_;
     stack<Sync, batch> returned_;
 };
 

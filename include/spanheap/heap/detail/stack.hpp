@@ -11,16 +11,13 @@ namespace spanheap::inline SPANHEAP_ABI::detail {
 template <class Sync, class Node>
 class stack {
 public:
-    /// Pushes the chain from `first` to `last`.
-    void push(Node& first, Node& last) {
+    void push(Node& node) {
         Node* seen = top_.load(std::memory_order_relaxed);
         do {
-            last.next = seen;
+            node.next = seen;
         } while (
-            !top_.compare_exchange_weak(seen, &first, std::memory_order_release, std::memory_order_relaxed));
+            !top_.compare_exchange_weak(seen, &node, std::memory_order_release, std::memory_order_relaxed));
     }
-
-    void push(Node& node) { push(node, node); }
 
     [[nodiscard]] Node* take_all() {
         return top() == nullptr ? nullptr : top_.exchange(nullptr, std::memory_order_acquire);
