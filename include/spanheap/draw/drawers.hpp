@@ -14,6 +14,10 @@ template <class Strokes>
 using stroke_in =
     std::remove_cv_t<typename decltype(std::span{std::declval<const Strokes&>()})::element_type>;
 
+/// Whether each cell of a stroke is drawn, with a texel that is a fixed step from the last.
+template <class Stroke>
+concept is_plain = !is_keyed<decltype(Stroke::shade)> && !std::same_as<decltype(Stroke::shape), sloped_span>;
+
 } // namespace detail
 
 /// A contiguous range of strokes whose shapes are columns.
@@ -37,7 +41,7 @@ void draw_columns(const Surface& screen, const Strokes& strokes, Writer write = 
         if (simd::dispatch(screen.kernels, [&](auto target) { return column_batch(target, screen, all); })) {
             return;
         }
-    } else if constexpr (requires { screen.take_columns(all, write); }) {
+    } else if constexpr (detail::is_plain<item> && requires { screen.take_columns(all, write); }) {
         if (screen.take_columns(all, write)) {
             return;
         }
@@ -55,11 +59,12 @@ void draw_spans(const Surface& screen, const Strokes& strokes, Writer write = {}
     SPANHEAP_ASSERT(std::all_of(all.begin(), all.end(),
                                 [&](const item& next) { return detail::fits_span(screen, next.shape); }),
                     "a span leaves the surface");
-    if constexpr (detail::has_span_kernel<Surface, decltype(item::sample), decltype(item::shade), Writer>) {
+    if constexpr (detail::is_plain<item> &&
+                  detail::has_span_kernel<Surface, decltype(item::sample), decltype(item::shade), Writer>) {
         if (simd::dispatch(screen.kernels, [&](auto target) { return span_batch(target, screen, all); })) {
             return;
         }
-    } else if constexpr (requires { screen.take_spans(all, write); }) {
+    } else if constexpr (detail::is_plain<item> && requires { screen.take_spans(all, write); }) {
         if (screen.take_spans(all, write)) {
             return;
         }
@@ -68,9 +73,10 @@ void draw_spans(const Surface& screen, const Strokes& strokes, Writer write = {}
 }
 
 /// Draws one column, and touches no other pixel.
-template <surface Surface, int Bits, column_sampler Sampler,
-          shader<typename Surface::pixel, std::invoke_result_t<const Sampler&, std::int32_t>> Shader = unlit,
-          writer<typename Surface::pixel> Writer = opaque>
+template <
+    surface Surface, int Bits, column_sampler Sampler,
+    stroke_shader<typename Surface::pixel, std::invoke_result_t<const Sampler&, std::int32_t>> Shader = unlit,
+    writer<typename Surface::pixel> Writer = opaque>
 void draw_column(const Surface& screen, const basic_column<Bits>& run, const Sampler& sample,
                  Shader shade = {}, Writer write = {}) {
     if constexpr (detail::paletted<Surface, layout::column_major>) {
@@ -82,11 +88,12 @@ void draw_column(const Surface& screen, const basic_column<Bits>& run, const Sam
 }
 
 /// Draws one span, and touches no other pixel.
-template <surface Surface, int Bits, span_sampler Sampler,
-          shader<typename Surface::pixel, std::invoke_result_t<const Sampler&, std::int32_t, std::int32_t>>
-              Shader = unlit,
-          writer<typename Surface::pixel> Writer = opaque>
-void draw_span(const Surface& screen, const basic_span<Bits>& run, const Sampler& sample, Shader shade = {},
+template <
+    surface Surface, span_shape Shape, span_sampler Sampler,
+    stroke_shader<typename Surface::pixel, std::invoke_result_t<const Sampler&, std::int32_t, std::int32_t>>
+        Shader = unlit,
+    writer<typename Surface::pixel> Writer = opaque>
+void draw_span(const Surface& screen, const Shape& run, const Sampler& sample, Shader shade = {},
                Writer write = {}) {
     draw_spans(screen, std::array{stroke{run, sample, shade}}, write);
 }

@@ -3,7 +3,9 @@
 
 #include <spanheap/draw/sampling.hpp>
 #include <spanheap/draw/shading.hpp>
+#include <spanheap/draw/slope.hpp>
 #include <spanheap/draw/surface.hpp>
+#include <spanheap/draw/writing.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -34,17 +36,18 @@ SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const 
 
 /// For coordinates that need no more than a mask to stay inside the texels.
 template <int Bits>
-SPANHEAP_INLINE constexpr void walk_masked(const basic_column<Bits>& run, const std::uint8_t* texels,
+SPANHEAP_INLINE constexpr void walk_masked(const basic_column<Bits>& run, const auto* texels,
                                            std::uint32_t mask, auto paint) {
     paint([=, v = run.v.bits(), step = run.step.bits()]() mutable {
-        const std::uint8_t texel = texels[v >> Bits & mask];
+        const auto texel = texels[v >> Bits & mask];
         v += step;
         return texel;
     });
 }
 
-template <int Bits>
-SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const repeat& sample, auto paint) {
+template <int Bits, class Texel>
+SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const basic_repeat<Texel>& sample,
+                                           auto paint) {
     const std::uint32_t period = period_of<Bits>(sample.texels);
     if ((period & (period - 1)) == 0) {
         walk_masked(run, sample.texels.data(), (period - 1) >> Bits, paint);
@@ -52,15 +55,16 @@ SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const 
     }
     paint([period, texels = sample.texels.data(), v = wrap_into(run.v.raw(), period),
            step = wrap_into(run.step.raw(), period)]() mutable {
-        const std::uint8_t texel = texels[v >> Bits];
+        const auto texel = texels[v >> Bits];
         v += step;
         v -= v >= period ? period : 0;
         return texel;
     });
 }
 
-template <int Bits>
-SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const clamped& sample, auto paint) {
+template <int Bits, class Texel>
+SPANHEAP_INLINE constexpr void walk_texels(const basic_column<Bits>& run, const basic_clamped<Texel>& sample,
+                                           auto paint) {
     const std::uint32_t period = period_of<Bits>(sample.texels);
     const std::int64_t last = run.v.raw() + std::int64_t{run.step.raw()} * (run.bottom - run.top - 1);
     if (run.v.bits() < period && static_cast<std::uint64_t>(last) < period) {
@@ -83,7 +87,13 @@ SPANHEAP_INLINE constexpr void scalar_column(const Surface& screen, const basic_
     // Everything is copied into the loop: a store of a byte could alias anything behind a reference.
     walk_texels(run, sample, [=, cells = screen.column(run.x)](auto next_texel) {
         for (int y = top; y < bottom; ++y) {
-            cells.paint(y, shade(next_texel()), write);
+            if constexpr (is_keyed<decltype(shade)>) {
+                if (const auto texel = next_texel(); !shade.hides(texel)) {
+                    cells.paint(y, shade.shade(texel), write);
+                }
+            } else {
+                cells.paint(y, shade(next_texel()), write);
+            }
         }
     });
 }
@@ -99,6 +109,11 @@ SPANHEAP_INLINE constexpr auto texels_along(const basic_span<Bits>& run, const S
         return [texels = sample.texels.data(), path = path_of(run, sample)](int i) {
             return texels[(path.v.at(i) >> 20 & 0xfc0) | path.u.at(i) >> flat_fraction_bits];
         };
+    } else if constexpr (one_of<Sampler, sized_flat, rgba_flat>) {
+        return [texels = sample.texels.data(), path = path_of(run, sample),
+                index_of = flat_indexer{sample.width_bits, sample.height_bits}](int i) {
+            return texels[index_of(path.u.at(i), path.v.at(i))];
+        };
     } else {
         return [sample, run](int i) {
             return sample((run.u + run.du * i).floor(), (run.v + run.dv * i).floor());
@@ -109,11 +124,31 @@ SPANHEAP_INLINE constexpr auto texels_along(const basic_span<Bits>& run, const S
 template <surface Surface, int Bits>
 SPANHEAP_INLINE constexpr void scalar_span(const Surface& screen, const basic_span<Bits>& run,
                                            const auto& sample, auto shade, auto write) {
-    if (run.left < run.right) {
+    if (run.left >= run.right) {
+        return;
+    }
+    if constexpr (is_keyed<decltype(shade)>) {
+        const Surface copy = screen;
+        const auto texel_of = texels_along(run, sample);
+        for (int i = 0, y = run.y, left = run.left, count = run.right - left; i < count; ++i) {
+            if (const auto texel = texel_of(i); !shade.hides(texel)) {
+                copy.paint_row(
+                    y, left + i, left + i + 1, [&](int /*cell*/) { return shade.shade(texel); }, write);
+            }
+        }
+    } else {
         screen.paint_row(
             run.y, run.left, run.right,
             [shade, texel_of = texels_along(run, sample)](int i) { return shade(texel_of(i)); }, write);
     }
+}
+
+template <surface Surface>
+constexpr void scalar_span(const Surface& screen, const sloped_span& run, const auto& sample, auto shade,
+                           auto write) {
+    for_each_piece(run, [=](const slope_piece& piece, int hidden) {
+        scalar_span(screen, without_first(hidden, piece, sample), sample, shade, write);
+    });
 }
 
 template <surface Surface, class Stroke>

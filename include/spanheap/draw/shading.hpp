@@ -1,8 +1,9 @@
-// Shading policies turn a texel into a colour; writing policies put that colour on the surface.
+// Shading policies: the colour that a texel has.
 #pragma once
 
 #include <spanheap/draw/texels.hpp>
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 
@@ -14,79 +15,134 @@ concept shader = requires(const Shader& shade, Texel texel) {
     { shade(texel) } -> std::convertible_to<Pixel>;
 };
 
-/// `write(under, over)` is what a pixel of colour `under` becomes when `over` is drawn on it.
-template <class Writer, class Pixel>
-concept writer = requires(const Writer& write, Pixel colour) {
-    { write(colour, colour) } -> std::convertible_to<Pixel>;
-};
+/// The 32-bit colour of each palette index: a palette, or one level of light.
+using rgba_palette = std::array<std::uint32_t, 256>;
+
+/// The mixture of each pair of colours.
+using blend_table = std::array<colormap, 256>;
 
 /// The texel as it is.
 struct unlit {
     [[nodiscard]] constexpr std::uint8_t operator()(std::uint8_t texel) const noexcept { return texel; }
+    [[nodiscard]] constexpr std::uint32_t operator()(std::same_as<std::uint32_t> auto texel) const noexcept {
+        return texel;
+    }
 
     friend constexpr bool operator==(unlit, unlit) = default;
 };
 
 /// The texel through a borrowed colormap.
-struct lit {
-    const colormap* light;
+template <class Colour>
+struct basic_lit {
+    const std::array<Colour, 256>* light;
 
-    constexpr explicit lit(const colormap& map) noexcept : light(&map) {}
+    constexpr explicit basic_lit(const std::array<Colour, 256>& map) noexcept : light(&map) {}
 
-    [[nodiscard]] constexpr std::uint8_t operator()(std::uint8_t texel) const noexcept {
-        return (*light)[texel];
-    }
+    [[nodiscard]] constexpr Colour operator()(std::uint8_t texel) const noexcept { return (*light)[texel]; }
 
-    friend constexpr bool operator==(lit, lit) = default;
+    friend constexpr bool operator==(basic_lit, basic_lit) = default;
 };
 
 /// The texel recoloured, as for a player's uniform, and then lit.
-struct translated {
-    lit recolour;
-    lit darken;
+template <class Colour>
+struct basic_translated {
+    basic_lit<std::uint8_t> recolour;
+    basic_lit<Colour> darken;
 
-    constexpr translated(const colormap& translation, const colormap& light) noexcept
+    constexpr basic_translated(const colormap& translation, const std::array<Colour, 256>& light) noexcept
         : recolour(translation), darken(light) {}
 
-    [[nodiscard]] constexpr std::uint8_t operator()(std::uint8_t texel) const noexcept {
+    [[nodiscard]] constexpr Colour operator()(std::uint8_t texel) const noexcept {
         return darken(recolour(texel));
     }
 
-    friend constexpr bool operator==(translated, translated) = default;
+    friend constexpr bool operator==(basic_translated, basic_translated) = default;
 };
 
-/// The colour replaces what was there.
-struct opaque {
-    template <class Pixel>
-    [[nodiscard]] constexpr Pixel operator()(Pixel /*under*/, Pixel over) const noexcept {
-        return over;
+/// The texels whose entry in `brightmap` is not zero glow: they go through `bright` in place of `light`.
+template <class Colour>
+struct basic_brightmapped {
+    basic_lit<std::uint8_t> glows;
+    basic_lit<Colour> darken;
+    basic_lit<Colour> brighten;
+
+    constexpr basic_brightmapped(const colormap& brightmap, const std::array<Colour, 256>& light,
+                                 const std::array<Colour, 256>& bright) noexcept
+        : glows(brightmap), darken(light), brighten(bright) {}
+
+    [[nodiscard]] constexpr Colour operator()(std::uint8_t texel) const noexcept {
+        return (glows(texel) != 0 ? brighten : darken)(texel);
     }
+
+    friend constexpr bool operator==(basic_brightmapped, basic_brightmapped) = default;
 };
 
-/// What is under darkens, whatever the colour drawn.
-struct shadow {
-    lit darken;
+/// The shaders that give palette indices.
+using lit = basic_lit<std::uint8_t>;
+using translated = basic_translated<std::uint8_t>;
+using brightmapped = basic_brightmapped<std::uint8_t>;
 
-    constexpr explicit shadow(const colormap& map) noexcept : darken(map) {}
+/// The shaders that turn palette indices into 32-bit colours.
+using rgba_lit = basic_lit<std::uint32_t>;
+using rgba_translated = basic_translated<std::uint32_t>;
+using rgba_brightmapped = basic_brightmapped<std::uint32_t>;
 
-    [[nodiscard]] constexpr std::uint8_t operator()(std::uint8_t under,
-                                                    std::uint8_t /*over*/) const noexcept {
-        return darken(under);
+namespace detail {
+
+inline constexpr std::uint32_t even_bytes = 0x00ff00ff;
+
+/// Divides both 16-bit halves by 255, to the nearest. Neither is above 255 * 255.
+[[nodiscard]] constexpr std::uint32_t halves_over_255(std::uint32_t halves) noexcept {
+    halves += 0x00800080;
+    return (halves + (halves >> 8 & even_bytes)) >> 8 & even_bytes;
+}
+
+} // namespace detail
+
+/// A 32-bit texel under coloured light: each byte times that of `light`, over 255, to the nearest.
+struct tinted {
+    std::uint32_t light;
+
+    [[nodiscard]] constexpr std::uint32_t operator()(std::same_as<std::uint32_t> auto texel) const noexcept {
+        const auto even = [](std::uint32_t a, std::uint32_t b) {
+            return detail::halves_over_255((a & 0xff) * (b & 0xff) | (a & 0xff0000) * (b >> 16 & 0xff));
+        };
+        return even(texel, light) | even(texel >> 8, light >> 8) << 8;
     }
+
+    friend constexpr bool operator==(tinted, tinted) = default;
 };
 
-/// The mixture of each pair of colours.
-using blend_table = std::array<colormap, 256>;
+/// Any shader, with holes: where the texel, before shading, equals `key`, the pixel keeps its colour.
+template <class Shader>
+struct keyed {
+    Shader shade;
+    std::uint32_t key = 255;
 
-/// The colour is `table[under][over]`, as in Boom.
-struct translucent {
-    const blend_table* table;
-
-    constexpr explicit translucent(const blend_table& mixtures) noexcept : table(&mixtures) {}
-
-    [[nodiscard]] constexpr std::uint8_t operator()(std::uint8_t under, std::uint8_t over) const noexcept {
-        return (*table)[under][over];
+    [[nodiscard]] constexpr bool hides(auto texel) const noexcept {
+        return static_cast<std::uint32_t>(texel) == key;
     }
+
+    friend constexpr bool operator==(keyed, keyed) = default;
 };
+
+template <class Shader>
+keyed(Shader, std::uint32_t = 0) -> keyed<Shader>;
+
+namespace detail {
+
+template <class Shader>
+inline constexpr bool is_keyed = false;
+template <class Shader>
+inline constexpr bool is_keyed<keyed<Shader>> = true;
+template <class Shader>
+inline constexpr bool is_keyed<const Shader> = is_keyed<Shader>;
+
+} // namespace detail
+
+/// What columns and spans take: a shader, or a `keyed` one.
+template <class Shader, class Pixel, class Texel = std::uint8_t>
+concept stroke_shader = shader<Shader, Pixel, Texel> ||
+                        (detail::is_keyed<Shader> && shader<decltype(Shader::shade), Pixel, Texel>);
 
 } // namespace spanheap

@@ -4,6 +4,8 @@
 
 #include <spanheap/math/fixed.hpp>
 
+#include <cstdint>
+
 namespace spanheap::inline SPANHEAP_ABI {
 
 /// A vertical run of cells. Row `top + i` shows the texel at `v + i * step`, rounded down.
@@ -32,6 +34,30 @@ struct basic_span {
 
 using column = basic_column<16>;
 using span = basic_span<16>;
+
+/// A span across a plane that is not level, in perspective. Cell `left + i` is step `n = skipped + i`, where
+/// the texel is at (`u + n * du`, `v + n * dv`) / (`w + n * dw`). As in Quake, that is worked out at every
+/// sixteenth step, and the cells between are evenly spaced. `make_sloped_span` makes one from real numbers.
+struct sloped_span {
+    int y = 0;
+    int left = 0;
+    int right = 0;
+    std::int64_t u = 0;
+    std::int64_t v = 0;
+    std::int64_t w = 1;
+    std::int64_t du = 0;
+    std::int64_t dv = 0;
+    std::int64_t dw = 0;
+    /// Not negative.
+    int skipped = 0;
+
+    /// The six numbers stay below this in magnitude, and so does a step times `skipped + right - left + 16`.
+    static constexpr std::int64_t limit = std::int64_t{1} << 44;
+};
+
+/// A level span or a sloped one.
+template <class Shape>
+concept span_shape = requires(Shape run) { run.du; };
 
 /// A column or span with its texels and light: one element of a batch.
 template <class Shape, class Sampler, class Shader>

@@ -135,6 +135,10 @@ struct linear_surface {
 using row_major_surface = linear_surface<layout::row_major>;
 /// Palette indices, column by column.
 using column_major_surface = linear_surface<layout::column_major>;
+/// 32-bit colours, row by row, in any byte order.
+using rgba_surface = linear_surface<layout::row_major, std::uint32_t>;
+/// 32-bit colours, column by column.
+using rgba_column_major_surface = linear_surface<layout::column_major, std::uint32_t>;
 
 /// The same pixels in cells that are `PixelWidth` wide: 2 is low detail, and 4 potato.
 template <int PixelWidth, layout Layout, class Pixel, int OldWidth>

@@ -1,0 +1,112 @@
+// The arithmetic of sloped spans. It is all in integers, so every compiler and CPU draws the same picture.
+#pragma once
+
+#include <spanheap/core/assert.hpp>
+#include <spanheap/core/extremes.hpp>
+#include <spanheap/draw/shapes.hpp>
+
+#include <concepts>
+#include <cstdint>
+
+namespace spanheap::inline SPANHEAP_ABI {
+
+/// Texture coordinates over depth, and one over depth: the three values that are linear on the screen.
+template <std::floating_point Real>
+struct over_depth {
+    Real u;
+    Real v;
+    Real w;
+};
+
+template <class Real>
+over_depth(Real, Real, Real) -> over_depth<Real>;
+
+/// The sloped span that has `first` at its left cell, and adds `step` for each cell. They are finite, and may
+/// share any positive factor. Nothing else in the drawers needs floating point.
+template <std::floating_point Real>
+[[nodiscard]] constexpr sloped_span make_sloped_span(int y, int left, int right, over_depth<Real> first,
+                                                     over_depth<Real> step) noexcept {
+    const auto largest = [](over_depth<Real> a) { return max_of(a.u, -a.u, a.v, -a.v, a.w, -a.w); };
+    const Real cells = static_cast<Real>(max_of(std::int64_t{right} - left, std::int64_t{0}) + 16);
+    const Real reach = max_of(largest(first), largest(step) * cells);
+    const auto scaled = [reach](Real value) {
+        constexpr auto room = static_cast<Real>(sloped_span::limit / 2);
+        return reach > 0 ? static_cast<std::int64_t>(value / reach * room) : 0;
+    };
+    return {y,
+            left,
+            right,
+            scaled(first.u),
+            scaled(first.v),
+            scaled(first.w),
+            scaled(step.u),
+            scaled(step.v),
+            scaled(step.w)};
+}
+
+namespace detail {
+
+/// The steps from one division to the next.
+inline constexpr int slope_stride = 16;
+/// A quotient has this many binary places, and so a sixteenth of the difference of two is exact in a piece.
+inline constexpr int slope_quotient_bits = 8;
+using slope_piece = basic_span<slope_quotient_bits + 4>;
+
+[[nodiscard]] constexpr bool is_in_range(const sloped_span& run) noexcept {
+    const auto below = [](std::int64_t bound, auto... values) {
+        return ((values < bound && values > -bound) && ...);
+    };
+    const std::int64_t steps = std::int64_t{run.skipped} + run.right - run.left + slope_stride;
+    return run.skipped >= 0 && steps <= INT32_MAX && below(sloped_span::limit, run.u, run.v, run.w) &&
+           below(sloped_span::limit / steps + 1, run.du, run.dv, run.dw);
+}
+
+/// Whether the depth less than doubles from step `n` to step `n + cells`, in every stride of them.
+[[nodiscard]] constexpr bool is_gentle(const sloped_span& run, int n, int cells) noexcept {
+    const std::int64_t least_w = run.w + (run.dw < 0 ? n + cells : n) * run.dw;
+    return least_w > slope_stride * max_of(run.dw, -run.dw);
+}
+
+/// A point of the texture, with `slope_quotient_bits` binary places.
+struct slope_point {
+    std::uint32_t u;
+    std::uint32_t v;
+};
+
+/// Rounds toward zero. On the horizon and past it, `w` counts as 1.
+[[nodiscard]] constexpr slope_point point_at(const sloped_span& run, int n) noexcept {
+    const std::int64_t w = max_of(run.w + n * run.dw, std::int64_t{1});
+    return {static_cast<std::uint32_t>(((run.u + n * run.du) << slope_quotient_bits) / w),
+            static_cast<std::uint32_t>(((run.v + n * run.dv) << slope_quotient_bits) / w)};
+}
+
+/// Calls `draw(piece, hidden)` with level spans that make up the sloped one, less their first `hidden` cells.
+/// Next to the horizon, where even spacing would be far out, each cell is a piece.
+SPANHEAP_INLINE constexpr void for_each_piece(const sloped_span run, auto draw) {
+    if (run.left >= run.right) {
+        return;
+    }
+    SPANHEAP_ASSERT(is_in_range(run), "the sloped span's numbers are out of range");
+    using number = decltype(slope_piece::u);
+    const int origin = run.left - run.skipped;
+    const int end = run.right - origin;
+    slope_point to{};
+    bool continues = false;
+    for (int n = run.skipped; n < end;) {
+        const bool gentle = is_gentle(run, n & -slope_stride, slope_stride);
+        const int first = gentle ? n & -slope_stride : n;
+        const int next = first + (gentle ? slope_stride : 1);
+        const slope_point from = continues ? to : point_at(run, first);
+        to = point_at(run, next);
+        continues = true;
+        draw(slope_piece{run.y, origin + first, origin + min_of(next, end),
+                         number::wrap(from.u * slope_stride), number::wrap(from.v * slope_stride),
+                         number::wrap(to.u - from.u), number::wrap(to.v - from.v)},
+             n - first);
+        n = next;
+    }
+}
+
+} // namespace detail
+
+} // namespace spanheap
