@@ -1,4 +1,4 @@
-// result<T> and the assertion hook.
+// result<T>, the assertion hook and the bit counts.
 #include "support/catch.hpp"
 
 #include <memory>
@@ -6,6 +6,7 @@
 
 #define SPANHEAP_CHECKED 1
 #define SPANHEAP_ASSERTION_FAILED(message, file, line) throw std::logic_error(message)
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/result.hpp>
 
 using spanheap::errc;
@@ -28,4 +29,19 @@ TEST_CASE("a result holds a value or an error") {
 TEST_CASE("asking a result for what it lacks reaches the program's own hook") {
     CHECK_THROWS_WITH(*result<int>{errc::out_of_memory}, "the result holds no value");
     CHECK_THROWS_WITH(result<int>{1}.error(), "the result holds no error");
+}
+
+TEMPLATE_TEST_CASE("the bit counts are those of <bit>", "", unsigned char, unsigned, unsigned long long) {
+    for (unsigned shift = 0; shift < 8 * sizeof(TestType); ++shift) {
+        for (const unsigned long long pattern : {0ULL, 1ULL, 5ULL, ~0ULL}) {
+            const auto word = static_cast<TestType>(pattern << shift);
+            const auto half = static_cast<TestType>(word / 2);
+            CHECK(spanheap::leading_zeros(word) == std::countl_zero(word));
+            CHECK(spanheap::trailing_zeros(word) == std::countr_zero(word));
+            CHECK(spanheap::count_ones(word) == std::popcount(word));
+            CHECK(spanheap::bit_length(word) == static_cast<int>(std::bit_width(word)));
+            CHECK(spanheap::floor_power_of_two(word) == std::bit_floor(word));
+            CHECK(spanheap::ceil_power_of_two(half) == std::bit_ceil(half));
+        }
+    }
 }

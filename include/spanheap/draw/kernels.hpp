@@ -1,6 +1,7 @@
 // Compiles the drawing kernels for each instruction set, and says which policies they serve.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/scalar.hpp>
 #include <spanheap/simd/dispatch.hpp>

@@ -38,7 +38,7 @@ public:
 
 private:
     SPANHEAP_INLINE static int top_of_first(tile_set tiles, const row_major_surface& band) {
-        return min_of(std::countr_zero(tiles) * tile_side, band.height - tile_side);
+        return min_of(trailing_zeros(tiles) * tile_side, band.height - tile_side);
     }
 
     alignas(64) std::array<std::uint8_t, width * pitch> pixels_;

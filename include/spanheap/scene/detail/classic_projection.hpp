@@ -1,13 +1,14 @@
 // The projection of a 320x200 frame: 32 bits, angles and tables, with each rounding where Doom has it.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 #include <spanheap/math/trig.hpp>
 #include <spanheap/scene/detail/projection.hpp>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -27,7 +28,7 @@ public:
 
     explicit classic_projection(const lens& optics)
         : cells_(optics.cells_across()), height_(optics.view.height),
-          detail_shift_(std::countr_zero(static_cast<unsigned>(optics.pixel_width))),
+          detail_shift_(trailing_zeros(static_cast<unsigned>(optics.pixel_width))),
           middle_x_(fixed::from_int(cells_ / 2)), middle_y_(height_ / 2),
           overlay_step_(fixed::from_int(doom_frame.width) / cells_) {
         tabulate_columns();
@@ -293,7 +294,7 @@ private:
     fixed overlay_step_;
     std::vector<column_ray> rays_;
     /// The column of each fine step from -90 to 90 degrees.
-    std::vector<std::int16_t> columns_;
+    own_vector<std::int16_t> columns_;
     /// The depth at which each row meets a plane one unit from the eye.
     std::vector<fixed> row_depths_;
     std::array<std::uint8_t, scale_steps> brightening_{};

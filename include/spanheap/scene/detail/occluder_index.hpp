@@ -1,11 +1,11 @@
 // Finds the walls near a sprite's columns without visiting all the others.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/scene/batch.hpp>
 #include <spanheap/scene/detail/ranges.hpp>
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -16,7 +16,7 @@ namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 class occluder_index {
 public:
     explicit occluder_index(int cells) noexcept
-        : zone_shift_(static_cast<int>(std::bit_width(static_cast<unsigned>(cells - 1) / zones))) {}
+        : zone_shift_(bit_length(static_cast<unsigned>(cells - 1) / zones)) {}
 
     void clear() noexcept {
         groups_.clear();
@@ -48,7 +48,7 @@ public:
                 walls |= groups_[index][zone];
             }
             for (; walls != 0; walls &= walls - 1) {
-                visit((index + 1) * group_size - 1 - static_cast<std::size_t>(std::countr_zero(walls)));
+                visit((index + 1) * group_size - 1 - static_cast<std::size_t>(trailing_zeros(walls)));
             }
         }
     }

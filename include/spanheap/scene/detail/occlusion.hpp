@@ -1,14 +1,14 @@
 // Which columns of the view are not yet behind a solid wall.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 #include <spanheap/scene/detail/ranges.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <limits>
-#include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
@@ -49,13 +49,13 @@ private:
         for (auto x = static_cast<std::size_t>(columns.left); static_cast<int>(x) < columns.right;
              x = (x / word_bits + 1) * word_bits) {
             if (const word rest = (solid_[x / word_bits] ^ other) >> x % word_bits; rest != 0) {
-                return min_of(static_cast<int>(x) + std::countr_zero(rest), columns.right);
+                return min_of(static_cast<int>(x) + trailing_zeros(rest), columns.right);
             }
         }
         return columns.right;
     }
 
-    std::vector<word> solid_;
+    own_vector<word> solid_;
 };
 
 } // namespace spanheap::scene::detail

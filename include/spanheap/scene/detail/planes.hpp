@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 #include <spanheap/scene/detail/frame.hpp>
 #include <spanheap/scene/detail/projection.hpp>
 
@@ -258,9 +259,9 @@ private:
     batch<piece> pieces_;
     column_store<stored_rows> marks_;
     std::array<id, 1 << bucket_bits> buckets_{};
-    std::vector<std::uint64_t> by_flat_;
+    own_vector<std::uint64_t> by_flat_;
     std::vector<stored_rows> outline_;
-    std::vector<int> span_starts_;
+    own_vector<int> span_starts_;
     batch<row_run> runs_;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 #include <spanheap/math/trig.hpp>
 #include <spanheap/scene/detail/projection.hpp>
 #include <spanheap/scene/detail/wide_math.hpp>
@@ -296,7 +297,7 @@ private:
     wide brightening_per_scale_;
     std::vector<angle> column_angles_;
     /// Q32.
-    std::vector<std::uint64_t> row_reciprocals_;
+    own_vector<std::uint64_t> row_reciprocals_;
 
     camera eye_;
     wide_vector forward_;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
@@ -79,7 +79,7 @@ public:
     }
 
 private:
-    std::vector<Value> values_;
+    own_vector<Value> values_;
     std::size_t used_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 #include <spanheap/scene/detail/walls.hpp>
 
 #include <algorithm>
@@ -237,7 +238,7 @@ private:
 
     int height_;
     batch<placed_sprite> sprites_;
-    std::vector<std::pair<typename Projection::scale, std::size_t>> by_distance_;
+    own_vector<std::pair<typename Projection::scale, std::size_t>> by_distance_;
     std::vector<stored_rows> windows_;
 };
 

@@ -2,12 +2,12 @@
 // n binary places.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/math/angle.hpp>
 #include <spanheap/math/trig_tables.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
@@ -62,7 +62,7 @@ struct wide_vector {
     if (v.x == 0 || v.y == 0) {
         return {std::clamp<wide>(v.x, -1, 1) * one_q30, std::clamp<wide>(v.y, -1, 1) * one_q30};
     }
-    const int headroom = std::countl_zero(static_cast<std::uint64_t>(magnitude(v.x) | magnitude(v.y))) - 1;
+    const int headroom = leading_zeros(static_cast<std::uint64_t>(magnitude(v.x) | magnitude(v.y))) - 1;
     const wide x = v.x << headroom >> 33;
     const wide y = v.y << headroom >> 33;
     // The estimate is within 7%, so three of Newton's steps give every bit.

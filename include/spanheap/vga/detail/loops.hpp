@@ -1,11 +1,11 @@
 // Inner loops for a CPU with seven registers and an 8 KB cache. They give the bytes of the scalar drawers.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/draw/scalar.hpp>
 #include <spanheap/vga/detail/x86.hpp>
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -127,7 +127,7 @@ template <int Bits>
 inline constexpr auto wrapping_lifts = [] {
     std::array<std::uint8_t, tallest_fast_column + 1> lifts{};
     for (unsigned height = 2; height < lifts.size(); height *= 2) {
-        lifts[height] = static_cast<std::uint8_t>(32 - Bits - std::countr_zero(height));
+        lifts[height] = static_cast<std::uint8_t>(32 - Bits - trailing_zeros(height));
     }
     return lifts;
 }();
