@@ -1,11 +1,11 @@
 // Memory that lasts for one frame.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/cache.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -78,7 +78,7 @@ private:
         }
         // Steps follow demand, and are powers of two so that one frame's holes fit the next.
         const std::uint64_t step =
-            std::clamp(std::bit_floor(max_of(frame_bytes_, demand_) / 16), smallest_step, largest_step);
+            std::clamp(floor_power_of_two(max_of(frame_bytes_, demand_) / 16), smallest_step, largest_step);
         const bool shares = size != 0 && size <= step / 2;
         // The cache is the last resort: its bins would fill with sizes that the next frame does not want.
         auto taken = cache_.heap().allocate(shares ? step : size, alignment, detail::attempt::tentative);

@@ -2,18 +2,18 @@
 #pragma once
 
 #include <spanheap/core/assert.hpp>
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 #include <spanheap/stream/progress.hpp>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
-#include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::stream {
 
@@ -50,7 +50,7 @@ class basic_command_stream {
 public:
     explicit basic_command_stream(stream_options options = {})
         : batch_size_(std::max<std::size_t>(rounded(options.batch_size), largest_record + marker_size)),
-          ring_(std::bit_ceil(std::max<std::size_t>(options.capacity, 2 * batch_size_))),
+          ring_(ceil_power_of_two(std::max<std::size_t>(options.capacity, 2 * batch_size_))),
           mask_(ring_.size() - 1) {}
 
     /// Appends a command. It is wait-free within a batch; between batches it waits while the ring is full.
@@ -191,7 +191,7 @@ private:
     }
 
     const std::size_t batch_size_;
-    std::vector<std::byte> ring_;
+    own_vector<std::byte> ring_;
     const sequence mask_;
 
     alignas(detail::thread_separation) sequence written_ = 0;

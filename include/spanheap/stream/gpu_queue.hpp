@@ -3,6 +3,7 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/core/own_vector.hpp>
 #include <spanheap/heap/cache.hpp>
 #include <spanheap/stream/command_stream.hpp>
 
@@ -12,7 +13,6 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::stream {
 
@@ -256,7 +256,7 @@ private:
     const std::uint64_t frame_budget_;
     std::uint64_t retired_in_frame_ = 0;
     ticket current_ = 1;
-    std::vector<ticket> frame_ends_; // Of the frames in flight, oldest first.
+    own_vector<ticket> frame_ends_; // Of the frames in flight, oldest first.
     sequence last_frame_end_ = 0;
     sequence last_synchronized_ = 0;
     remote_chunks chunks_{*this};

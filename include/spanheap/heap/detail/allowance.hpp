@@ -1,10 +1,10 @@
 // How much a cache may keep.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
@@ -12,7 +12,7 @@ namespace spanheap::inline SPANHEAP_ABI::detail {
 /// The most bytes that one cache may hold: its share of three quarters of what is in use, within limits.
 constexpr std::uint64_t cache_ceiling(std::uint64_t used, std::uint32_t caches,
                                       std::uint64_t budget) noexcept {
-    const std::uint64_t share = (used - used / 4) >> std::bit_width(caches - 1);
+    const std::uint64_t share = (used - used / 4) >> bit_length(caches - 1);
     return min_of(std::clamp<std::uint64_t>(share, 2 << 20, 256 << 20), budget / 4);
 }
 

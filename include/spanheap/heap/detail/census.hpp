@@ -1,13 +1,13 @@
 // Statistics, gathered by a walk so that allocation need not keep them.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/lane.hpp>
 #include <spanheap/heap/detail/pool.hpp>
 #include <spanheap/heap/statistics.hpp>
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
@@ -85,7 +85,7 @@ struct census {
 
 private:
     void count(const extent& each) {
-        const auto free_slots = static_cast<std::uint64_t>(std::popcount(each.free_slots));
+        const auto free_slots = static_cast<std::uint64_t>(count_ones(each.free_slots));
         taken[each.first.kind()] += (each.blocks - min_of(free_slots, each.blocks)) * each.block_size;
         page_bytes += pages_for(each.blocks * each.block_size) * page_size;
     }

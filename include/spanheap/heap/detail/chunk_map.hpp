@@ -1,6 +1,7 @@
 // The slabs and page runs of one shared chunk.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/detail/hints.hpp>
@@ -10,7 +11,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -217,7 +217,7 @@ private:
     /// Lists the lowest slot last, where a cache takes from first.
     static std::size_t list_slots(block slab, std::uint64_t slots, std::span<block> out) noexcept {
         for (auto next = out.rbegin(); slots != 0; slots &= slots - 1) {
-            *next++ = slab.sibling(static_cast<unsigned>(std::countr_zero(slots)));
+            *next++ = slab.sibling(static_cast<unsigned>(trailing_zeros(slots)));
         }
         return out.size();
     }

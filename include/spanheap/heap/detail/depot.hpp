@@ -1,13 +1,13 @@
 // A short cut from a thread that only frees to the threads that allocate.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/heap/detail/block.hpp>
 #include <spanheap/heap/detail/tally.hpp>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -99,7 +99,7 @@ private:
         while (seen != 0 && !from.compare_exchange_weak(seen, seen & (seen - 1), std::memory_order_acquire,
                                                         std::memory_order_relaxed)) {
         }
-        return seen == 0 ? nullptr : &parcels_[static_cast<std::size_t>(std::countr_zero(seen))];
+        return seen == 0 ? nullptr : &parcels_[static_cast<std::size_t>(trailing_zeros(seen))];
     }
 
     void give(mask& to, const parcel& given) {

@@ -1,13 +1,13 @@
 // When chunks are made and destroyed, and how large they are.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/core/result.hpp>
 #include <spanheap/heap/backend.hpp>
 #include <spanheap/heap/detail/pool.hpp>
 #include <spanheap/heap/options.hpp>
 
-#include <bit>
 #include <cstdint>
 #include <mutex>
 
@@ -79,7 +79,7 @@ public:
 private:
     // A refusal is one word: a size, under the error until a caller has collected that.
     // So is a request: a size, under the bit `hopeful`, under its round. The greatest of a round is served.
-    static constexpr unsigned size_bits = std::bit_width(max_request);
+    static constexpr unsigned size_bits = bit_length(max_request);
     static constexpr std::uint64_t size_mask = low_bits(size_bits);
     static constexpr std::uint64_t hopeful = size_mask + 1;
     static constexpr unsigned round_shift = size_bits + 1;
@@ -221,7 +221,7 @@ private:
         }
         const std::uint64_t whole_pages = pages_for(least) * page_size;
         const std::uint64_t doubled =
-            max_of(shared_.load(), options_.first_chunk_size, std::bit_ceil(whole_pages));
+            max_of(shared_.load(), options_.first_chunk_size, ceil_power_of_two(whole_pages));
         const bool dedicated = least > pool_.largest_shared();
         std::uint64_t size =
             min_of(dedicated ? whole_pages : min_of(doubled, pool_.largest_shared()), room());

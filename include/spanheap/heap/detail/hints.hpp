@@ -5,12 +5,12 @@
 // sequentially consistent operations, so at least one of them sees the other.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/config.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/size_classes.hpp>
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -51,7 +51,7 @@ public:
 
     /// Removes the first of a word's candidates, and returns its place.
     [[nodiscard]] static constexpr std::size_t pop(std::size_t word, std::uint64_t& candidates) noexcept {
-        const auto bit = static_cast<unsigned>(std::countr_zero(candidates));
+        const auto bit = static_cast<unsigned>(trailing_zeros(candidates));
         candidates &= candidates - 1;
         return word * lanes + bit / LaneBits;
     }

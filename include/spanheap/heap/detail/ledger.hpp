@@ -2,10 +2,10 @@
 #pragma once
 
 #include <spanheap/core/assert.hpp>
+#include <spanheap/core/bits.hpp>
 #include <spanheap/heap/detail/metadata.hpp>
 #include <spanheap/heap/slice.hpp>
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -63,7 +63,7 @@ private:
     /// Where the block's record is, or would go.
     [[nodiscard]] std::size_t place_of(block taken) const {
         const std::uint64_t mixed = taken.bits() * 0x9E37'79B9'7F4A'7C15;
-        auto place = static_cast<std::size_t>(mixed >> std::countl_zero(std::uint64_t{table_.size() - 1}));
+        auto place = static_cast<std::size_t>(mixed >> leading_zeros(std::uint64_t{table_.size() - 1}));
         while (table_[place].taken && table_[place].taken != taken) {
             place = after(place);
         }

@@ -1,6 +1,7 @@
 // Which pages of a chunk are free.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/detail/hints.hpp>
 #include <spanheap/heap/detail/recent_holes.hpp>
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -106,7 +106,7 @@ public:
         std::size_t end = page;
         std::size_t step = 0;
         do { // The last bit of the map is never set.
-            step = static_cast<std::size_t>(std::countr_one(words_[end / 64].load() >> end % 64));
+            step = static_cast<std::size_t>(trailing_zeros(~(words_[end / 64].load() >> end % 64)));
             end += step;
         } while (step != 0 && end % 64 == 0 && end - page < enough);
         return end - page;
@@ -127,7 +127,7 @@ private:
 
     static constexpr std::size_t next_word(std::size_t page) noexcept { return (page | 63U) + 1; }
     static constexpr unsigned lowest(std::uint64_t bits) noexcept {
-        return static_cast<unsigned>(std::countr_zero(bits));
+        return static_cast<unsigned>(trailing_zeros(bits));
     }
     static constexpr std::uint64_t without_lowest_run(std::uint64_t bits) noexcept {
         return bits & ((bits | (bits - 1)) + 1);
@@ -185,7 +185,7 @@ private:
         std::size_t first = page;
         while (first != 0 && page - first < top_grade_pages) {
             const std::size_t last = first - 1;
-            const int step = std::countl_one(words_[last / 64].load() << (63 - last % 64));
+            const int step = leading_zeros(~(words_[last / 64].load() << (63 - last % 64)));
             first -= static_cast<std::size_t>(step);
             if (step == 0 || first % 64 != 0) {
                 break;

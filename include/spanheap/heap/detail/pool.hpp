@@ -1,6 +1,7 @@
 // The memory that all threads share: the table of chunks, and blocks taken from any of them.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/heap/backend.hpp>
 #include <spanheap/heap/detail/chunk_map.hpp>
@@ -169,7 +170,7 @@ private:
         const auto scale = static_cast<std::uint32_t>(std::min<std::uint64_t>(used(), 128 << 20));
         const std::uint32_t target =
             std::clamp(static_cast<std::uint32_t>(wanted) * size, scale / 512, scale / 128);
-        const int doublings = std::clamp(std::countl_zero(size) - std::countl_zero(target), 0, 6);
+        const int doublings = std::clamp(leading_zeros(size) - leading_zeros(target), 0, 6);
         auto bytes = static_cast<std::uint32_t>(pages_for(size << doublings) * page_size);
         while (bytes % size > bytes / 16) {
             bytes += page_size;

@@ -1,10 +1,10 @@
 // The sizes that requests are rounded up to.
 #pragma once
 
+#include <spanheap/core/bits.hpp>
 #include <spanheap/core/config.hpp>
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -35,7 +35,7 @@ inline constexpr std::uint64_t largest_class_size = class_sizes.back();
 /// two, so is the size of the class: that is how alignments up to a page cost nothing.
 constexpr unsigned class_reaching(std::uint64_t last) noexcept {
     const auto granules = static_cast<std::uint32_t>(last / granule);
-    const auto shift = static_cast<unsigned>(28 - std::countl_zero(granules | 8U));
+    const auto shift = static_cast<unsigned>(28 - leading_zeros(granules | 8U));
     return (granules >> shift) + shift * 8;
 }
 
