@@ -41,10 +41,12 @@ public:
         const int line = by_rows ? width : height;
         const int pitch = line + (random.one_in(2) ? 0 : random.between(1, 40));
         const int last_line = ((by_rows ? height : width) - 1) * pitch;
-        memory_ =
-            pixels_.at_an_edge(static_cast<std::size_t>(last_line) + static_cast<std::size_t>(line), random);
-        return random.one_in(4) ? Surface{memory_.data() + last_line, width, height, -pitch}
-                                : Surface{memory_.data(), width, height, pitch};
+        using pixel = typename Surface::pixel;
+        const auto count = static_cast<std::size_t>(last_line) + static_cast<std::size_t>(line);
+        memory_ = pixels_.at_an_edge(count * sizeof(pixel), random);
+        auto* const first = reinterpret_cast<pixel*>(memory_.data());
+        return random.one_in(4) ? Surface{first + last_line, width, height, -pitch}
+                                : Surface{first, width, height, pitch};
     }
 
     /// Requires that `draw` leaves the same bytes as `model` with every kernel set, between the lines too.
@@ -68,7 +70,7 @@ private:
         return *reinterpret_cast<const spanheap::colormap*>(colormaps_.at_an_edge(256, random).data());
     }
 
-    guarded pixels_{500'000, random};
+    guarded pixels_{510'000, random};
     guarded texels_{6000, random};
     guarded colormaps_{512, random};
     std::span<std::uint8_t> memory_;

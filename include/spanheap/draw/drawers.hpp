@@ -41,6 +41,12 @@ void draw_columns(const Surface& screen, const Strokes& strokes, Writer write = 
         if (simd::dispatch(screen.kernels, [&](auto target) { return column_batch(target, screen, all); })) {
             return;
         }
+    } else if constexpr (detail::has_line_kernel<Surface, decltype(item::shape), decltype(item::sample),
+                                                 decltype(item::shade), Writer>) {
+        if (simd::dispatch(screen.kernels,
+                           [&](auto target) { return line_batch(target, screen, all, write); })) {
+            return;
+        }
     } else if constexpr (detail::is_plain<item> && requires { screen.take_columns(all, write); }) {
         if (screen.take_columns(all, write)) {
             return;
@@ -62,6 +68,12 @@ void draw_spans(const Surface& screen, const Strokes& strokes, Writer write = {}
     if constexpr (detail::is_plain<item> &&
                   detail::has_span_kernel<Surface, decltype(item::sample), decltype(item::shade), Writer>) {
         if (simd::dispatch(screen.kernels, [&](auto target) { return span_batch(target, screen, all); })) {
+            return;
+        }
+    } else if constexpr (detail::has_line_kernel<Surface, decltype(item::shape), decltype(item::sample),
+                                                 decltype(item::shade), Writer>) {
+        if (simd::dispatch(screen.kernels,
+                           [&](auto target) { return line_batch(target, screen, all, write); })) {
             return;
         }
     } else if constexpr (detail::is_plain<item> && requires { screen.take_spans(all, write); }) {

@@ -4,7 +4,7 @@
 #include <spanheap/core/bits.hpp>
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/scalar.hpp>
-#include <spanheap/simd/dispatch.hpp>
+#include <spanheap/simd/lanes.hpp>
 
 #include <algorithm>
 #include <array>
@@ -13,6 +13,34 @@
 #include <optional>
 #include <span>
 #include <utility>
+
+namespace spanheap::inline SPANHEAP_ABI::detail {
+
+/// A column or a span, seen as the cells from `begin` up to `end` of one line of the surface.
+struct line_extent {
+    int line;
+    int begin;
+    int end;
+
+    /// The cells that are among the `count` from `first` on, numbered from there.
+    [[nodiscard]] constexpr line_extent within(int first, int count) const noexcept {
+        return {line, max_of(begin, first) - first, min_of(max_of(end, first) - first, count)};
+    }
+};
+
+template <class Shape>
+[[nodiscard]] constexpr line_extent extent_of(const Shape& run) noexcept {
+    if constexpr (span_shape<Shape>) {
+        return {run.y, run.left, run.right};
+    } else {
+        return {run.x, run.top, run.bottom};
+    }
+}
+
+/// Below this many cells, setting up vectors costs more than it saves.
+inline constexpr int fewest_vector_cells = 24;
+
+} // namespace spanheap::detail
 
 #define SPANHEAP_KERNELS "spanheap/draw/kernels/all.inl"
 #include <spanheap/simd/each_isa.inl>
@@ -23,7 +51,8 @@ template <class Surface, layout Layout>
 concept paletted = std::same_as<Surface, linear_surface<Layout, std::uint8_t, Surface::pixel_width>>;
 
 template <class Shader, class Writer>
-concept has_vector_colours = one_of<Shader, unlit, lit, translated> && std::same_as<Writer, opaque>;
+concept has_vector_colours =
+    one_of<Shader, unlit, lit, translated, brightmapped> && std::same_as<Writer, opaque>;
 
 template <class Surface, class Sampler, class Shader, class Writer>
 concept has_column_kernel =
@@ -33,5 +62,25 @@ concept has_column_kernel =
 template <class Surface, class Sampler, class Shader, class Writer>
 concept has_span_kernel = paletted<Surface, layout::row_major> && one_of<Sampler, exact_flat, packed_flat> &&
                           has_vector_colours<Shader, Writer>;
+
+template <class Sampler, class Shader, class Writer>
+concept paletted_policies = one_of<Sampler, repeat, clamped, solid, exact_flat, packed_flat, sized_flat> &&
+                            one_of<Shader, unlit, lit, translated, brightmapped> &&
+                            one_of<Writer, opaque, shadow, translucent, reverse_translucent>;
+
+template <class Sampler, class Shader, class Writer>
+concept rgba_policies =
+    ((one_of<Sampler, repeat, clamped, solid, exact_flat, packed_flat, sized_flat> &&
+      one_of<Shader, rgba_lit, rgba_translated, rgba_brightmapped>) ||
+     (one_of<Sampler, rgba_repeat, rgba_clamped, rgba_solid, rgba_flat> && one_of<Shader, unlit, tinted>)) &&
+    one_of<Writer, opaque, constant_alpha, source_alpha, additive>;
+
+/// The general kernel, for what the two above do not serve.
+template <class Surface, class Shape, class Sampler, class Shader, class Writer>
+concept has_line_kernel = ((one_of<Surface, row_major_surface, column_major_surface> &&
+                            paletted_policies<Sampler, unkeyed<Shader>, Writer>) ||
+                           (one_of<Surface, rgba_surface, rgba_column_major_surface> &&
+                            rgba_policies<Sampler, unkeyed<Shader>, Writer>)) &&
+                          !(std::same_as<Shape, sloped_span> && std::same_as<Sampler, packed_flat>);
 
 } // namespace spanheap::detail

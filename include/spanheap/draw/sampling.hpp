@@ -142,6 +142,16 @@ template <int Bits, class Texel>
     return path;
 }
 
+/// Any flat, with its size.
+template <class Texel>
+[[nodiscard]] constexpr basic_sized_flat<Texel> sized(const basic_sized_flat<Texel>& sample) noexcept {
+    return sample;
+}
+
+[[nodiscard]] constexpr sized_flat sized(const exact_flat& sample) noexcept {
+    return {sample.texels, 32 - flat_fraction_bits, 32 - flat_fraction_bits};
+}
+
 /// Turns the coordinates of a `flat_path` into a texel's index.
 struct flat_indexer {
     int u_shift;
@@ -195,8 +205,9 @@ template <int Bits, span_sampler Sampler>
     return run;
 }
 
-/// The same for a sloped span, whatever its sampler.
-[[nodiscard]] constexpr sloped_span without_first(int cells, sloped_span run) noexcept {
+/// The same for a sloped span.
+[[nodiscard]] constexpr sloped_span without_first(int cells, sloped_span run,
+                                                  const span_sampler auto& /*sample*/) noexcept {
     run.left += cells;
     run.skipped += cells;
     return run;

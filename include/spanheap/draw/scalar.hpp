@@ -88,7 +88,7 @@ SPANHEAP_INLINE constexpr void scalar_column(const Surface& screen, const basic_
     walk_texels(run, sample, [=, cells = screen.column(run.x)](auto next_texel) {
         for (int y = top; y < bottom; ++y) {
             if constexpr (is_keyed<decltype(shade)>) {
-                if (const auto texel = next_texel(); !shade.hides(texel)) {
+                if (const auto texel = next_texel(); !hides(shade, texel)) {
                     cells.paint(y, shade.shade(texel), write);
                 }
             } else {
@@ -131,7 +131,7 @@ SPANHEAP_INLINE constexpr void scalar_span(const Surface& screen, const basic_sp
         const Surface copy = screen;
         const auto texel_of = texels_along(run, sample);
         for (int i = 0, y = run.y, left = run.left, count = run.right - left; i < count; ++i) {
-            if (const auto texel = texel_of(i); !shade.hides(texel)) {
+            if (const auto texel = texel_of(i); !hides(shade, texel)) {
                 copy.paint_row(
                     y, left + i, left + i + 1, [&](int /*cell*/) { return shade.shade(texel); }, write);
             }
@@ -155,6 +155,23 @@ template <surface Surface, class Stroke>
 constexpr void scalar_spans(const Surface& screen, std::span<const Stroke> strokes, auto write) {
     for (const auto& [run, sample, shade] : strokes) {
         scalar_span(screen, run, sample, shade, write);
+    }
+}
+
+template <class Shape>
+SPANHEAP_INLINE constexpr void scalar_stroke(const surface auto& screen, const Shape& run, const auto& sample,
+                                             auto shade, auto write) {
+    if constexpr (span_shape<Shape>) {
+        scalar_span(screen, run, sample, shade, write);
+    } else {
+        scalar_column(screen, run, sample, shade, write);
+    }
+}
+
+template <surface Surface, class Stroke>
+constexpr void scalar_strokes(const Surface& screen, std::span<const Stroke> strokes, auto write) {
+    for (const auto& [run, sample, shade] : strokes) {
+        scalar_stroke(screen, run, sample, shade, write);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <utility>
 
 namespace spanheap::inline SPANHEAP_ABI {
 
@@ -63,15 +64,15 @@ struct basic_translated {
 template <class Colour>
 struct basic_brightmapped {
     basic_lit<std::uint8_t> glows;
-    basic_lit<Colour> darken;
-    basic_lit<Colour> brighten;
+    /// `light`, then `bright`.
+    std::array<basic_lit<Colour>, 2> lights;
 
     constexpr basic_brightmapped(const colormap& brightmap, const std::array<Colour, 256>& light,
                                  const std::array<Colour, 256>& bright) noexcept
-        : glows(brightmap), darken(light), brighten(bright) {}
+        : glows(brightmap), lights{basic_lit{light}, basic_lit{bright}} {}
 
     [[nodiscard]] constexpr Colour operator()(std::uint8_t texel) const noexcept {
-        return (glows(texel) != 0 ? brighten : darken)(texel);
+        return lights[glows(texel) != 0 ? 1 : 0](texel);
     }
 
     friend constexpr bool operator==(basic_brightmapped, basic_brightmapped) = default;
@@ -119,10 +120,6 @@ struct keyed {
     Shader shade;
     std::uint32_t key = 255;
 
-    [[nodiscard]] constexpr bool hides(auto texel) const noexcept {
-        return static_cast<std::uint32_t>(texel) == key;
-    }
-
     friend constexpr bool operator==(keyed, keyed) = default;
 };
 
@@ -138,11 +135,32 @@ inline constexpr bool is_keyed<keyed<Shader>> = true;
 template <class Shader>
 inline constexpr bool is_keyed<const Shader> = is_keyed<Shader>;
 
+template <class Shader>
+[[nodiscard]] constexpr auto without_key(const Shader& shade) {
+    if constexpr (is_keyed<Shader>) {
+        return shade.shade;
+    } else {
+        return shade;
+    }
+}
+
+template <class Shader>
+using unkeyed = decltype(without_key(std::declval<Shader>()));
+
+template <class Shader>
+[[nodiscard]] constexpr bool hides([[maybe_unused]] const Shader& shade,
+                                   [[maybe_unused]] auto texel) noexcept {
+    if constexpr (is_keyed<Shader>) {
+        return static_cast<std::uint32_t>(texel) == shade.key;
+    } else {
+        return false;
+    }
+}
+
 } // namespace detail
 
 /// What columns and spans take: a shader, or a `keyed` one.
 template <class Shader, class Pixel, class Texel = std::uint8_t>
-concept stroke_shader = shader<Shader, Pixel, Texel> ||
-                        (detail::is_keyed<Shader> && shader<decltype(Shader::shade), Pixel, Texel>);
+concept stroke_shader = shader<detail::unkeyed<Shader>, Pixel, Texel>;
 
 } // namespace spanheap

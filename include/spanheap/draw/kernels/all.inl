@@ -7,4 +7,8 @@
 #include <spanheap/draw/kernels/strip.inl>
 #include <spanheap/draw/kernels/span.inl>
 #include <spanheap/draw/kernels/palette.inl>
+#include <spanheap/draw/kernels/mix.inl>
+#include <spanheap/draw/kernels/ribbon.inl>
+#include <spanheap/draw/kernels/flat.inl>
+#include <spanheap/draw/kernels/line.inl>
 // clang-format on

@@ -1,0 +1,184 @@
+// The second half of a line: its colours meet the pixels that are there, through a writer.
+
+SPANHEAP_INLINE bytes shade_vector(brightmapped shade, bytes texels) {
+    const bytes dark = equal_pixels<std::uint8_t>(shade_vector(shade.glows, texels), splat(0));
+    return select_by_top_bit(dark, shade_vector(shade.lights[0], texels),
+                             shade_vector(shade.lights[1], texels));
+}
+
+/// The even bytes and the odd bytes of a vector, with room for a product in each.
+struct byte_pairs {
+    u16_lanes even;
+    u16_lanes odd;
+
+    SPANHEAP_INLINE static byte_pairs of(bytes vector) {
+        return {as<u16_lanes>(vector) & 0xff, as<u16_lanes>(vector) >> 8};
+    }
+
+    /// To the nearest.
+    [[nodiscard]] SPANHEAP_INLINE bytes over_255() const {
+        const u16_lanes low = even + 128;
+        const u16_lanes high = odd + 128;
+        return as_bytes((low + (low >> 8)) >> 8 | ((high + (high >> 8)) & 0xff00));
+    }
+};
+
+SPANHEAP_INLINE bytes shade_vector(tinted shade, bytes texels) {
+    const byte_pairs a = byte_pairs::of(texels);
+    const byte_pairs b = byte_pairs::of(splat_pixel(shade.light));
+    return byte_pairs{a.even * b.even, a.odd * b.odd}.over_255();
+}
+
+SPANHEAP_INLINE bytes weighted_mean(bytes under, bytes over, u16_lanes opacity) {
+    const byte_pairs a = byte_pairs::of(under);
+    const byte_pairs b = byte_pairs::of(over);
+    const u16_lanes rest = opacity ^ 255;
+    return byte_pairs{a.even * rest + b.even * opacity, a.odd * rest + b.odd * opacity}.over_255();
+}
+
+SPANHEAP_INLINE bytes write_vector(opaque, bytes /*under*/, bytes over) {
+    return over;
+}
+
+SPANHEAP_INLINE bytes write_vector(shadow write, bytes under, bytes /*over*/) {
+    return shade_vector(write.darken, under);
+}
+
+SPANHEAP_INLINE bytes write_vector(constant_alpha write, bytes under, bytes over) {
+    return weighted_mean(under, over, u16_lanes{} + write.opacity);
+}
+
+SPANHEAP_INLINE bytes write_vector(source_alpha, bytes under, bytes over) {
+    const u32_lanes alpha = as<u32_lanes>(over) >> 24;
+    return weighted_mean(under, as_bytes(as<u32_lanes>(over) | 0xff000000),
+                         as<u16_lanes>(as_bytes(alpha | alpha << 16)));
+}
+
+SPANHEAP_INLINE bytes write_vector(additive, bytes under, bytes over) {
+    return add_saturated(under, over);
+}
+
+/// The most pixels that are coloured at once.
+template <class Pixel>
+inline constexpr int longest_line = sizeof(Pixel) == 1 ? 1008 : 496;
+
+/// Room for a line, and for the vectors that run past its end.
+template <class Pixel, class Item = Pixel>
+struct alignas(64) line_buffer {
+    Item items[static_cast<std::size_t>(longest_line<Pixel> + 16 + 2 * width)];
+};
+
+/// One pixel for each cell of a line, in a `line_buffer`.
+template <class Pixel>
+struct stored_pixels {
+    const Pixel* first;
+
+    [[nodiscard]] SPANHEAP_INLINE bytes at(int i) const { return load_any(first + i); }
+};
+
+/// The same pixel for every cell.
+template <class Pixel>
+struct same_pixels {
+    Pixel pixel;
+
+    [[nodiscard]] SPANHEAP_INLINE bytes at(int /*i*/) const { return splat_pixel(pixel); }
+};
+
+struct no_holes {
+    [[nodiscard]] SPANHEAP_INLINE static bytes keep(int /*i*/, bytes /*under*/, bytes drawn) { return drawn; }
+};
+
+/// The cells whose texel is the key.
+template <class Pixel>
+struct keyed_holes {
+    const Pixel* texels;
+    Pixel key;
+
+    [[nodiscard]] SPANHEAP_INLINE bytes keep(int i, bytes under, bytes drawn) const {
+        return select_by_top_bit(equal_pixels<Pixel>(load_any(texels + i), splat_pixel(key)), under, drawn);
+    }
+};
+
+/// What the pixels from cell `i` on become.
+SPANHEAP_INLINE bytes mixed(bytes under, int i, auto colours, auto holes, auto write) {
+    return holes.keep(i, under, write_vector(write, under, colours.at(i)));
+}
+
+/// Draws `count` colours, at least one, on contiguous pixels.
+template <room Room, class Pixel>
+SPANHEAP_INLINE void mix_line(Pixel* to, int count, auto colours, auto holes, auto write) {
+    constexpr int lanes = lanes_of<Pixel>;
+    if (count < lanes) {
+        auto* const first = reinterpret_cast<std::uint8_t*>(to);
+        const int size = max_of(count, 1) * static_cast<int>(sizeof(Pixel));
+        if constexpr (Room == room::padded) {
+            merge_first(first, mixed(load(first), 0, colours, holes, write), size);
+        } else {
+            store_first(first, mixed(load_first(first, size), 0, colours, holes, write), size);
+        }
+        return;
+    }
+    // The last vector overlaps the one before it, so it reads its pixels first.
+    const int last = count - lanes;
+    const bytes end = mixed(load_any(to + last), last, colours, holes, write);
+    for (int i = 0; i < last; i += lanes) {
+        store(to + i, mixed(load_any(to + i), i, colours, holes, write));
+    }
+    store(to + last, end);
+}
+
+/// Stores where each pair of colours is in a blend table.
+template <class Writer>
+SPANHEAP_INLINE void store_pairs(std::uint16_t* to, bytes under, bytes over) {
+    const bytes row = std::same_as<Writer, translucent> ? under : over;
+    const bytes entry = std::same_as<Writer, translucent> ? over : under;
+    store_lanes(reinterpret_cast<std::uint8_t*>(to), 32, interleave_low(entry, row));
+    store_lanes(reinterpret_cast<std::uint8_t*>(to + 8), 32, interleave_high(entry, row));
+}
+
+/// Plain loads, with the indices read four at a time: on Zen 3 a gather takes 30% longer.
+inline void look_up_pairs(std::uint8_t* to, const std::uint16_t* pairs, int count, const blend_table& table) {
+    const auto* const entries = reinterpret_cast<const std::uint8_t*>(&table);
+    const std::uint8_t* const end = to + count;
+    SPANHEAP_UNROLL_BY(2)
+    for (const std::uint8_t* const fours_end = to + (count & ~3); to != fours_end; to += 4, pairs += 4) {
+        std::uint64_t four;
+        __builtin_memcpy(&four, pairs, sizeof four);
+        to[0] = entries[four & 0xffff];
+        to[1] = entries[static_cast<std::uint32_t>(four) >> 16];
+        to[2] = entries[four >> 32 & 0xffff];
+        to[3] = entries[four >> 48];
+    }
+    while (to != end) {
+        *to++ = entries[*pairs++];
+    }
+}
+
+template <room Room, class Holes, detail::one_of<translucent, reverse_translucent> Writer>
+SPANHEAP_INLINE void blend_line(std::uint8_t* to, int count, auto colours, Holes holes, Writer write) {
+    line_buffer<std::uint8_t, std::uint16_t> pairs;
+    if (Room == room::exact && count < width) {
+        store_pairs<Writer>(pairs.items, load_first(to, count), colours.at(0));
+    } else {
+        for (int next = 0; next < count; next += width) {
+            const int i = Room == room::exact ? min_of(next, count - width) : next;
+            store_pairs<Writer>(pairs.items + i, load(to + i), colours.at(i));
+        }
+    }
+    if constexpr (std::same_as<Holes, no_holes>) {
+        look_up_pairs(to, pairs.items, count, *write.table);
+    } else {
+        line_buffer<std::uint8_t> blended;
+        look_up_pairs(blended.items, pairs.items, count, *write.table);
+        mix_line<Room>(to, count, stored_pixels<std::uint8_t>{blended.items}, holes, opaque{});
+    }
+}
+
+template <room Room, class Writer>
+SPANHEAP_INLINE void write_line(auto* to, int count, auto colours, auto holes, Writer write) {
+    if constexpr (detail::one_of<Writer, translucent, reverse_translucent>) {
+        blend_line<Room>(to, count, colours, holes, write);
+    } else {
+        mix_line<Room>(to, count, colours, holes, write);
+    }
+}

@@ -1,0 +1,59 @@
+// The part of lanes.hpp that is the same for every instruction set.
+
+using u8_lanes [[gnu::vector_size(width)]] = std::uint8_t;
+using u16_lanes [[gnu::vector_size(width)]] = std::uint16_t;
+using u32_lanes [[gnu::vector_size(width)]] = std::uint32_t;
+using u64_lanes [[gnu::vector_size(width)]] = std::uint64_t;
+using double_lanes [[gnu::vector_size(width)]] = double;
+
+/// How many values of a type a vector holds.
+template <class Lane>
+inline constexpr int lanes_of = width / static_cast<int>(sizeof(Lane));
+
+template <class Lanes>
+SPANHEAP_INLINE Lanes as(bytes vector) {
+    return __builtin_bit_cast(Lanes, vector.v);
+}
+
+SPANHEAP_INLINE bytes as_bytes(auto lanes) {
+    return {__builtin_bit_cast(decltype(bytes::v), lanes)};
+}
+
+SPANHEAP_INLINE bytes load_any(const void* from) {
+    return load(static_cast<const std::uint8_t*>(from));
+}
+
+/// 0, 1, 2 and so on.
+SPANHEAP_INLINE u32_lanes u32_indices() {
+    return __builtin_bit_cast(u32_lanes, word_indices().v);
+}
+
+/// 0, 2, 4 and so on.
+SPANHEAP_INLINE u64_lanes even_indices() {
+    return as<u64_lanes>(as_bytes(u32_indices())) & UINT32_MAX;
+}
+
+SPANHEAP_INLINE bytes splat_pixel(std::uint8_t pixel) {
+    return splat(pixel);
+}
+
+SPANHEAP_INLINE bytes splat_pixel(std::uint32_t pixel) {
+    return as_bytes(u32_lanes{} + pixel);
+}
+
+/// All ones in each pixel that is the same in both, and zeros in the others.
+template <class Pixel>
+SPANHEAP_INLINE bytes equal_pixels(bytes a, bytes b) {
+    if constexpr (sizeof(Pixel) == 1) {
+        return as_bytes(as<u8_lanes>(a) == as<u8_lanes>(b));
+    } else {
+        return as_bytes(as<u32_lanes>(a) == as<u32_lanes>(b));
+    }
+}
+
+/// Stores each lane as a signed 32-bit value, rounded toward zero. It must fit.
+SPANHEAP_INLINE void store_truncated(void* to, double_lanes values) {
+    using half_vector [[gnu::vector_size(width / 2)]] = std::int32_t;
+    const half_vector whole = __builtin_convertvector(values, half_vector);
+    __builtin_memcpy(to, &whole, sizeof whole);
+}
