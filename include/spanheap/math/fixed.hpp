@@ -9,6 +9,24 @@
 
 namespace spanheap::inline SPANHEAP_ABI {
 
+namespace detail {
+
+/// The low 32 bits of `a * b >> Shift`.
+template <int Shift>
+[[nodiscard]] SPANHEAP_INLINE constexpr std::int32_t shifted_product(std::int32_t a,
+                                                                     std::int32_t b) noexcept {
+#if defined(__GNUC__) && defined(__i386__)
+    // GCC would also shift, and often store, the half that is thrown away.
+    if (!std::is_constant_evaluated() && !__builtin_constant_p(a | b)) {
+        __asm__("imull %1\n\tshrd %2, %%edx, %0" : "+a"(a) : "rm"(b), "n"(Shift) : "edx", "cc");
+        return a;
+    }
+#endif
+    return static_cast<std::int32_t>((std::int64_t{a} * b) >> Shift);
+}
+
+} // namespace detail
+
 /// A number with `FractionBits` binary places. Sums and products wrap; quotients saturate.
 template <int FractionBits>
     requires(FractionBits >= 1 && FractionBits <= 30)
@@ -64,17 +82,7 @@ public:
 
     /// Rounds down.
     friend constexpr basic_fixed operator*(basic_fixed a, basic_fixed b) noexcept {
-#if defined(__GNUC__) && defined(__i386__)
-        // GCC would also shift, and often store, the half that is thrown away.
-        if (!std::is_constant_evaluated() && !__builtin_constant_p(a.raw_ | b.raw_)) {
-            __asm__("imull %1\n\tshrd %2, %%edx, %0"
-                    : "+a"(a.raw_)
-                    : "rm"(b.raw_), "n"(FractionBits)
-                    : "edx", "cc");
-            return a;
-        }
-#endif
-        return wrap((std::int64_t{a.raw_} * b.raw_) >> FractionBits);
+        return basic_fixed{detail::shifted_product<FractionBits>(a.raw_, b.raw_)};
     }
     friend constexpr basic_fixed operator*(basic_fixed a, std::int32_t n) noexcept {
         return wrap(a.bits() * static_cast<std::uint32_t>(n));
@@ -153,6 +161,13 @@ private:
 
     std::int32_t raw_ = 0;
 };
+
+/// The product of two formats in a third, of `Bits` binary places: rounded down, and wrapped.
+template <int Bits, int ABits, int BBits>
+    requires(ABits + BBits >= Bits && ABits + BBits - Bits < 32)
+[[nodiscard]] constexpr basic_fixed<Bits> multiply(basic_fixed<ABits> a, basic_fixed<BBits> b) noexcept {
+    return basic_fixed<Bits>::from_raw(detail::shifted_product<ABits + BBits - Bits>(a.raw(), b.raw()));
+}
 
 /// 16.16, the format of Doom and its contemporaries.
 using fixed = basic_fixed<16>;

@@ -29,7 +29,7 @@ template <class Entry = std::int32_t>
 /// The tangent, likewise.
 template <class Entry = std::int32_t>
 [[nodiscard]] constexpr fixed tangent(angle a) noexcept {
-    return fixed::from_raw(tangent_table<Entry>[(a + 90_deg).fine() % (angle::fine_steps / 2)]);
+    return fixed::from_raw(tangent_table<Entry>[((a + 90_deg) * 2).fine() / 2]);
 }
 
 namespace detail {

@@ -51,7 +51,7 @@ public:
 
     [[nodiscard]] Item pop_back() noexcept { return *--end_; }
 
-    /// For a tight loop: construct up to `count` items from here on, and then say where they `end_at`.
+    /// For a tight loop: set up to `count` items from here on, and then say where they `end_at`.
     [[nodiscard]] Item* room_for(std::size_t count) {
         if (static_cast<std::size_t>(limit_ - end_) < count) [[unlikely]] {
             grow(count);
@@ -60,6 +60,31 @@ public:
     }
 
     void end_at(Item* end) noexcept { end_ = end; }
+
+    /// For a tight loop that cannot tell its count. The batch is not to be used while this lives.
+    class appender {
+    public:
+        explicit appender(batch& owner) noexcept : owner_(owner), next_(owner.end_), limit_(owner.limit_) {}
+        appender(const appender&) = delete;
+        appender& operator=(const appender&) = delete;
+        ~appender() { owner_.end_ = next_; }
+
+        /// A new item, whose members are all to be set. It may move the earlier ones.
+        [[nodiscard]] SPANHEAP_INLINE Item& add() {
+            if (next_ == limit_) [[unlikely]] {
+                owner_.end_ = next_;
+                owner_.grow(1);
+                next_ = owner_.end_;
+                limit_ = owner_.limit_;
+            }
+            return *next_++;
+        }
+
+    private:
+        batch& owner_;
+        Item* next_;
+        Item* limit_;
+    };
 
 private:
     void swap(batch& other) noexcept {

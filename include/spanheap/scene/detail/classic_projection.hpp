@@ -8,12 +8,18 @@
 #include <spanheap/scene/detail/projection.hpp>
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
+
+/// The line of sight through a column's left edge.
+struct column_ray {
+    angle offset;
+    fixed secant;
+};
 
 class classic_projection {
 public:
@@ -22,29 +28,34 @@ public:
     /// Texels per pixel.
     using step = fixed;
     using flat_sampler = packed_flat;
-    using placement = billboard<scale, step>;
+    using placement = billboard<scale, step, fixed>;
 
+    static constexpr scale smallest_scale = fixed::from_raw(256);
     static constexpr scale largest_scale = 64_fx;
+    /// Whether a sprite's texel is commonly several cells wide.
+    static constexpr bool magnifies = false;
 
     explicit classic_projection(const lens& optics)
-        : cells_(optics.cells_across()), height_(optics.view.height),
-          detail_shift_(trailing_zeros(static_cast<unsigned>(optics.pixel_width))),
-          middle_x_(fixed::from_int(cells_ / 2)), middle_y_(height_ / 2),
-          overlay_step_(fixed::from_int(doom_frame.width) / cells_) {
+        : cells_(optics.cells_across()),
+          detail_shift_(std::countr_zero(static_cast<unsigned>(optics.pixel_width))),
+          middle_x_(fixed::from_int(cells_ / 2)), middle_y_(optics.view.height / 2),
+          focal_(cells_ / 2 << detail_shift_), overlay_step_(fixed::from_int(doom_frame.width) / cells_) {
         tabulate_columns();
         const int width = cells_ << detail_shift_;
-        for (int y = 0; y < height_; ++y) {
+        for (int y = 0; y < optics.view.height; ++y) {
             row_depths_.push_back(
                 doom_divide(fixed::from_int(width / 2), abs(fixed::from_int(y - middle_y_) + 0.5_fx)));
         }
-        for (int index = 0; std::uint8_t& shades : brightening_) {
-            shades =
-                static_cast<std::uint8_t>(min_of(index++ * doom_frame.width / width / 2, most_brightening));
-        }
+    }
+
+    [[nodiscard]] lighting make_lighting() const noexcept {
+        return {doom_frame.width, cells_ << detail_shift_};
     }
 
     void aim(const camera& eye) noexcept {
         eye_ = eye;
+        forward_ = {cosine(eye.facing), sine(eye.facing)};
+        right_edge_ = eye.facing - half_field_;
         flat_du_ = doom_divide(cosine(eye.facing - 90_deg), middle_x_);
         flat_dv_ = -doom_divide(sine(eye.facing - 90_deg), middle_x_);
     }
@@ -70,29 +81,27 @@ public:
         }
         // Each end is measured inward from its own edge of the field. One outside the field is cut off at
         // that edge, unless the whole line is outside.
-        const angle half_field = rays_.front().offset;
-        const angle field = half_field * 2;
-        const angle from_right_edge = start - eye_.facing + half_field;
+        const angle field = half_field_ * 2;
+        const angle from_right_edge = start - right_edge_;
         const angle from_left_edge = field + sweep - from_right_edge;
-        if ((from_right_edge > field && from_right_edge - field >= sweep) ||
-            (from_left_edge > field && from_left_edge - field >= sweep)) {
+        column_range columns{0, last_edge_};
+        if (from_right_edge <= field) {
+            columns.left = column_at(from_right_edge - half_field_);
+        } else if (from_right_edge - field >= sweep) {
             return {true, {}, start};
         }
-        return {true,
-                {column_at(min_of(from_right_edge, field) - half_field),
-                 column_at(half_field - min_of(from_left_edge, field))},
-                start};
+        if (from_left_edge <= field) {
+            columns.right = column_at(half_field_ - from_left_edge);
+        } else if (from_left_edge - field >= sweep) {
+            return {true, {}, start};
+        }
+        return {true, columns, start};
     }
 
     // Walls
 
-    /// The row of a horizontal edge.
-    struct edge : per_column<basic_fixed<12>> {
-        [[nodiscard]] int first_row_below() const noexcept {
-            return (value + basic_fixed<12>::from_raw(0xfff)).floor();
-        }
-        [[nodiscard]] int end_of_rows_above() const noexcept { return value.floor() + 1; }
-    };
+    /// The row at which a height crosses each column.
+    using edge = per_column<basic_fixed<12>>;
 
     struct wall {
         per_column<scale> scales;
@@ -101,6 +110,12 @@ public:
         fixed distance;
         fixed u_at_foot;
         angle facing_from_normal;
+        const column_ray* rays;
+
+        [[nodiscard]] SPANHEAP_INLINE std::int32_t texture_column(int x,
+                                                                  step /*texels_per_pixel*/) const noexcept {
+            return (u_at_foot - tangent(facing_from_normal + rays[x].offset) * distance).floor();
+        }
     };
 
     [[nodiscard]] SPANHEAP_INLINE wall project(const segment& line, const sighting& seen,
@@ -121,66 +136,104 @@ public:
                 last,
                 distance,
                 texture_offset + (to_start < 180_deg ? -along : along),
-                facing_from_normal};
+                facing_from_normal,
+                rays_.data()};
     }
 
-    [[nodiscard]] edge edge_at(const wall& face, fixed height) const noexcept {
-        const fixed rise = (height - eye_.z) >> 4;
-        return {{basic_fixed<12>::from_int(middle_y_) -
-                     basic_fixed<12>::from_raw((rise * face.scales.value).raw()),
-                 -basic_fixed<12>::from_raw((rise * face.scales.step).raw())}};
+    /// Its floor is the first row under the height.
+    [[nodiscard]] SPANHEAP_INLINE edge rows_below(const wall& face, fixed height) const noexcept {
+        return edge_at(face, height, 0xfff);
     }
 
-    [[nodiscard]] std::int32_t texture_column(const wall& face, int x,
-                                              step /*texels_per_pixel*/) const noexcept {
-        return (face.u_at_foot - tangent(face.facing_from_normal + ray(x).offset) * face.distance).floor();
+    /// Its floor is the end of the rows over the height.
+    [[nodiscard]] SPANHEAP_INLINE edge rows_above(const wall& face, fixed height) const noexcept {
+        return edge_at(face, height, 0x1000);
     }
 
     // Columns
 
     [[nodiscard]] static step step_of(scale size) noexcept { return fixed::wrap(UINT32_MAX / size.bits()); }
 
-    [[nodiscard]] int brightening(scale size) const noexcept {
-        return brightening_[std::min<std::uint32_t>(size.bits() >> 12, scale_steps - 1)];
+    [[nodiscard]] static std::size_t scale_step(scale size) noexcept {
+        return std::min<std::size_t>(size.bits() >> 12, scale_steps - 1);
     }
 
-    [[nodiscard]] SPANHEAP_INLINE fine_column textured(int x, row_range rows, fixed eye_row,
-                                                       step texels_per_pixel,
-                                                       std::size_t texture_height) const noexcept {
-        const fixed v = eye_row + texels_per_pixel * (rows.top - middle_y_);
-        const bool fits = v.bits() + (1U << 27) < 1U << 28;
-        return {x, rows.top, rows.bottom,
-                fits ? v.with_bits<20>() : within_reach(std::int64_t{v.raw()} << 4, texture_height),
-                texels_per_pixel.with_bits<20>()};
+    /// Sets the texture coordinates of a column whose rows are set.
+    SPANHEAP_INLINE void align(fine_column& run, fixed eye_row, step texels_per_pixel,
+                               std::size_t texture_height) const noexcept {
+        const fixed v = eye_row + texels_per_pixel * (run.top - middle_y_);
+        run.step = texels_per_pixel.with_bits<20>();
+        run.v = v.with_bits<20>();
+        if (run.v.with_bits<16>() != v) [[unlikely]] {
+            run.v = within_reach(std::int64_t{v.raw()} << 4, texture_height);
+        }
     }
 
-    [[nodiscard]] row_range rows_of(const post& run, fixed eye_row, scale size) const noexcept {
-        const fixed top =
-            fixed::from_int(middle_y_) - eye_row * size + size * run.top + fixed::from_raw(0xffff);
-        return {top.floor(), (top + size * static_cast<int>(run.texels.size())).floor()};
+    /// Places the posts of a picture that is drawn at one scale.
+    struct post_ruler {
+        scale size;
+        /// Of the picture, and a pixel further down, less the least amount.
+        fixed top;
+        basic_fixed<20> v_in_row_0;
+        basic_fixed<20> v_step;
+
+        [[nodiscard]] SPANHEAP_INLINE row_range rows_of(const post& texels) const noexcept {
+            const fixed first = top + size * texels.top;
+            return {first.floor(), (first + size * static_cast<int>(texels.texels.size())).floor()};
+        }
+
+        SPANHEAP_INLINE void align(fine_column& run, const post& texels) const noexcept {
+            run.v = v_in_row_0 + v_step * run.top - basic_fixed<20>::from_int(texels.top);
+            run.step = v_step;
+        }
+    };
+
+    [[nodiscard]] SPANHEAP_INLINE post_ruler ruler_for(fixed eye_row, scale size,
+                                                       step texels_per_pixel) const noexcept {
+        return {size, fixed::from_int(middle_y_) - eye_row * size + fixed::from_raw(0xffff),
+                (eye_row - texels_per_pixel * middle_y_).with_bits<20>(), texels_per_pixel.with_bits<20>()};
     }
 
     // Floors, ceilings and sky
 
-    /// How far the plane is above or below the eye.
-    using plane = fixed;
+    struct plane {
+        /// How far it is above or below the eye.
+        fixed drop;
+        const fixed* row_depths;
+        const column_ray* rays;
+        angle facing;
+        basic_fixed<26> eye_u;
+        basic_fixed<26> eye_v;
+        /// For each cell, at a depth of 1.
+        fixed du;
+        fixed dv;
 
-    [[nodiscard]] plane plane_at(fixed height) const noexcept { return abs(height - eye_.z); }
-    [[nodiscard]] std::uint32_t depth_of_row(plane drop, int y) const noexcept {
-        return depth(drop, y).bits() >> 16;
-    }
+        /// Sets the texture coordinates of a span whose cells are set, and returns its distance. They have
+        /// ten more places than Doom's, which `packed_flat` drops.
+        SPANHEAP_INLINE std::uint32_t align(fine_span& run) const noexcept {
+            const column_ray& first = rays[run.left];
+            const fixed ahead = drop * row_depths[run.y];
+            run.du = multiply<26>(du, ahead);
+            run.dv = multiply<26>(dv, ahead);
+            const fixed range = first.secant * ahead;
+            const angle bearing = facing + first.offset;
+            run.u = multiply<26>(cosine(bearing), range) + eye_u;
+            run.v = eye_v - multiply<26>(sine(bearing), range);
+            return ahead.bits() >> 16;
+        }
+    };
 
-    [[nodiscard]] SPANHEAP_INLINE fine_span span_of(plane drop, int y, column_range columns) const noexcept {
-        const fixed ahead = depth(drop, y);
-        const fixed range = ahead * ray(columns.left).secant;
-        const angle bearing = eye_.facing + ray(columns.left).offset;
-        return {y,
-                columns.left,
-                columns.right,
-                (eye_.position.x + cosine(bearing) * range).with_bits<26>(),
-                (-eye_.position.y - sine(bearing) * range).with_bits<26>(),
-                (ahead * flat_du_).with_bits<26>(),
-                (ahead * flat_dv_).with_bits<26>()};
+    [[nodiscard]] plane plane_at(fixed height) const noexcept {
+        // Subtracting the extra places from all ones borrows nothing from Doom's.
+        const auto eye_v = (-eye_.position.y).with_bits<26>() + basic_fixed<26>::from_raw(0x3ff);
+        return {abs(height - eye_.z),
+                row_depths_.data(),
+                rays_.data(),
+                eye_.facing,
+                eye_.position.x.with_bits<26>(),
+                eye_v,
+                flat_du_,
+                flat_dv_};
     }
 
     [[nodiscard]] angle bearing_of_column(int x) const noexcept { return eye_.facing + ray(x).offset; }
@@ -196,19 +249,18 @@ public:
     /// Nothing if a sprite there would be too near, or far off to one side.
     [[nodiscard]] std::optional<view_point> locate(point p) const noexcept {
         const point d = p - eye_.position;
-        const fixed ahead = d.x * cosine(eye_.facing) + d.y * sine(eye_.facing);
+        const fixed ahead = d.x * forward_.x + d.y * forward_.y;
         if (ahead < nearest_sprite) {
             return std::nullopt;
         }
-        const fixed right = d.x * sine(eye_.facing) - d.y * cosine(eye_.facing);
+        const fixed right = d.x * forward_.y - d.y * forward_.x;
         return abs(right) > ahead << 2 ? std::nullopt : std::optional{view_point{right, ahead}};
     }
 
     [[nodiscard]] SPANHEAP_INLINE placement place(view_point where, fixed eye_row, const patch& picture,
                                                   bool mirrored) const noexcept {
-        const fixed cells_per_texel = doom_divide(middle_x_, where.ahead);
-        return place(where.right, eye_row, picture, mirrored, cells_per_texel,
-                     doom_divide(1_fx, cells_per_texel));
+        const fixed cells_per_texel = ratio(middle_x_, where.ahead);
+        return place(where.right, eye_row, picture, mirrored, cells_per_texel, ratio(1_fx, cells_per_texel));
     }
 
     [[nodiscard]] placement place_overlay(fixed right, fixed eye_row, const patch& picture,
@@ -218,12 +270,6 @@ public:
     }
 
 private:
-    /// The line of sight through a column's left edge.
-    struct column_ray {
-        angle offset;
-        fixed secant;
-    };
-
     static constexpr std::uint32_t half_turn_steps = angle::fine_steps / 2;
 
     void tabulate_columns() {
@@ -241,31 +287,42 @@ private:
                 rays_[static_cast<std::size_t>(next)] = {offset, doom_divide(1_fx, abs(cosine(offset)))};
             }
         }
+        half_field_ = rays_.front().offset;
+        last_edge_ = column_at(-half_field_);
     }
 
     [[nodiscard]] const column_ray& ray(int x) const noexcept { return rays_[static_cast<std::size_t>(x)]; }
     [[nodiscard]] int column_at(angle offset) const noexcept { return columns_[(offset + 90_deg).fine()]; }
-    [[nodiscard]] fixed depth(plane drop, int y) const noexcept {
-        return drop * row_depths_[static_cast<std::size_t>(y)];
+
+    /// Doom's division of numbers that are not negative. Saying so spares it the tests of their signs.
+    [[nodiscard]] SPANHEAP_INLINE static fixed ratio(fixed a, fixed b) noexcept {
+        return doom_divide(fixed::from_raw(a.raw() & INT32_MAX), fixed::from_raw(b.raw() & INT32_MAX));
     }
 
-    [[nodiscard]] fixed distance_to(point p) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE fixed distance_to(point p) const noexcept {
         const fixed dx = abs(p.x - eye_.position.x);
         const fixed dy = abs(p.y - eye_.position.y);
-        const fixed shorter = dy < dx ? dy : dx;
-        const fixed longer = dy < dx ? dx : dy;
-        const std::uint32_t slope = longer == 0_fx ? 0 : doom_divide(shorter, longer).bits() >> 5;
-        return doom_divide(longer, cosine(angle::from_raw(arctangent_table<>[min_of(slope, 2048U)])));
+        const fixed longer = max_of(dx, dy);
+        const std::uint32_t slope = min_of(ratio(min_of(dx, dy), longer).bits() >> 5, 2048U);
+        return ratio(longer, cosine(angle::from_raw(arctangent_table<>[slope])));
     }
 
     [[nodiscard]] SPANHEAP_INLINE scale scale_at(fixed distance, angle facing_from_normal,
                                                  int x) const noexcept {
+        const angle from_right = 90_deg + ray(x).offset;
+        const fixed dividend = sine(facing_from_normal + from_right) * focal_;
+        if (dividend < 0_fx) [[unlikely]] {
+            return smallest_scale;
+        }
+        const fixed divisor = distance * sine(from_right);
+        return dividend >> 6 >= divisor ? largest_scale : max_of(ratio(dividend, divisor), smallest_scale);
+    }
 
-        const fixed dividend = middle_x_ * sine(90_deg + facing_from_normal + ray(x).offset) << detail_shift_;
-        const fixed divisor = distance * sine(90_deg + ray(x).offset);
-        return divisor > dividend >> 16
-                   ? std::clamp(doom_divide(dividend, divisor), fixed::from_raw(256), largest_scale)
-                   : largest_scale;
+    [[nodiscard]] SPANHEAP_INLINE edge edge_at(const wall& face, fixed height, int rounding) const noexcept {
+        const auto rise = (height - eye_.z).with_bits<12>();
+        return {basic_fixed<12>::from_raw((middle_y_ << 12) + rounding) -
+                    multiply<12>(rise, face.scales.value),
+                -multiply<12>(rise, face.scales.step)};
     }
 
     [[nodiscard]] SPANHEAP_INLINE placement place(fixed right, fixed eye_row, const patch& picture,
@@ -278,28 +335,32 @@ private:
         const column_range columns = whole & column_range{0, cells_};
         const per_column<fixed> u = mirrored ? per_column<fixed>{width - fixed::from_raw(1), -texels_per_cell}
                                              : per_column<fixed>{0_fx, texels_per_cell};
-        return {
-            columns,
-            {std::int64_t{u.after(columns.left - whole.left).raw()} << 16, std::int64_t{u.step.raw()} << 16},
-            cells_per_texel << detail_shift_,
-            texels_per_cell >> detail_shift_,
-            eye_row};
+        return {columns,
+                {u.after(columns.left - whole.left), u.step},
+                cells_per_texel << detail_shift_,
+                texels_per_cell >> detail_shift_,
+                eye_row};
     }
 
     int cells_;
-    int height_;
     int detail_shift_;
     fixed middle_x_;
     int middle_y_;
+    /// In pixels.
+    int focal_;
     fixed overlay_step_;
     std::vector<column_ray> rays_;
     /// The column of each fine step from -90 to 90 degrees.
     own_vector<std::int16_t> columns_;
     /// The depth at which each row meets a plane one unit from the eye.
     std::vector<fixed> row_depths_;
-    std::array<std::uint8_t, scale_steps> brightening_{};
+    angle half_field_;
+    /// The column at the field's right edge.
+    int last_edge_ = 0;
 
     camera eye_;
+    point forward_;
+    angle right_edge_;
     fixed flat_du_;
     fixed flat_dv_;
 };

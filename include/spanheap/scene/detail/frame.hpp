@@ -7,14 +7,16 @@
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
-template <class Projection, texel_provider Provider>
+/// It holds copies, so that one pointer reaches all of it.
+template <class Projection>
 struct frame {
-    const level& map;
-    const camera& eye;
-    const Projection& projection;
-    Provider& texels;
+    explicit frame(const lens& optics) : projection(optics), light(projection.make_lighting()) {}
+
+    level map;
+    camera eye;
+    Projection projection;
     lighting light;
-    draw_list& list;
+    draw_list* list = nullptr;
 };
 
 } // namespace spanheap::scene::detail

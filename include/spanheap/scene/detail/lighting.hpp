@@ -1,6 +1,7 @@
 // Light diminishing: a sector's light sets the darkest shade, and nearness takes steps off it.
 #pragma once
 
+#include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/shading.hpp>
 #include <spanheap/scene/inputs.hpp>
 
@@ -11,8 +12,9 @@
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// Walls and sprites brighten with their scale, in this many steps of 1/16.
-inline constexpr int scale_steps = 48;
+inline constexpr std::size_t scale_steps = 48;
 
+/// The shades by which a floor or ceiling is brightened, for each 16 units of distance.
 inline constexpr auto brightening_by_band = [] {
     std::array<std::uint8_t, 81> shades{};
     for (int band = 0; std::uint8_t& entry : shades) {
@@ -21,66 +23,91 @@ inline constexpr auto brightening_by_band = [] {
     return shades;
 }();
 
-/// The shades by which a floor or ceiling this many units away is brightened.
-[[nodiscard]] constexpr int plane_brightening(std::uint32_t distance) noexcept {
-    return brightening_by_band[std::min<std::size_t>(distance / 16, brightening_by_band.size() - 1)];
-}
+/// The shades of one wall or sprite.
+struct upright_light {
+    const colormap* const* by_scale;
 
-inline constexpr int most_brightening = brightening_by_band.front();
-/// A sector has one of 16 levels of light, which are four shades apart.
-inline constexpr int brightest_level = 15;
-
-/// The shade that is left after some steps of brightening, from the darkest level on.
-inline constexpr auto shade_numbers = [] {
-    std::array<std::uint8_t, 4 * brightest_level + most_brightening + 1> numbers{};
-    for (int shade = 4 * brightest_level; std::uint8_t& entry : numbers) {
-        entry = static_cast<std::uint8_t>(std::clamp<int>(shade--, 0, light_levels::extent - 1));
-    }
-    return numbers;
-}();
-
-/// The shades of one surface.
-struct light_falloff {
-    const colormap* brightest;
-    const std::uint8_t* numbers;
-
-    constexpr light_falloff(const colormap* shades, int level) noexcept
-        : brightest(shades), numbers(shade_numbers.data() + 4 * level) {}
-
-    /// By 0 up to `most_brightening`.
-    [[nodiscard]] constexpr lit brightened_by(int shades) const noexcept {
-        return lit{brightest[numbers[shades]]};
+    [[nodiscard]] constexpr lit at(std::size_t scale_step) const noexcept {
+        return lit{*by_scale[scale_step]};
     }
 };
 
-/// The light of one frame.
+/// The shades of one floor or ceiling.
+struct plane_light {
+    const colormap* const* by_brightening;
+
+    [[nodiscard]] constexpr lit at(std::uint32_t distance) const noexcept {
+        const std::size_t band = std::min<std::size_t>(distance / 16, brightening_by_band.size() - 1);
+        return lit{*by_brightening[brightening_by_band[band]]};
+    }
+};
+
+/// Tables of the colormap for each level of light and each distance.
 class lighting {
 public:
-    lighting(light_levels shades, const camera& eye) noexcept
-        : shades_(shades), fixed_shade_(eye.fixed_shade), extra_(eye.extra_light) {}
+    /// A view that is this many times smaller than the frame brightens that much faster with scale.
+    constexpr lighting(int frame_width, int view_width) noexcept
+        : frame_width_(frame_width), view_width_(view_width) {}
 
-    [[nodiscard]] light_falloff in_sector(int sector_light, int contrast = 0) const noexcept {
-        if (fixed_shade_ != nullptr) {
-            return full_bright();
+    void aim(light_levels shades, const camera& eye) noexcept {
+        extra_ = eye.extra_light;
+        if (shades.data() != shades_ || eye.fixed_shade != fixed_shade_) {
+            shades_ = shades.data();
+            fixed_shade_ = eye.fixed_shade;
+            tabulate();
         }
-        return {shades_.data(), std::clamp((sector_light >> 4) + extra_ + contrast, 0, brightest_level)};
+    }
+
+    [[nodiscard]] plane_light on_plane(int sector_light) const noexcept {
+        return {ladder_.data() + shades_per_level * level_of(sector_light, 0)};
+    }
+
+    [[nodiscard]] upright_light in_sector(int sector_light, int contrast = 0) const noexcept {
+        return {by_scale_[level_of(sector_light, contrast)].data()};
     }
 
     /// Walls along the x axis are a level darker and those along the y axis brighter, which shows corners.
-    [[nodiscard]] light_falloff on_wall(const segment& wall, const sector& front) const noexcept {
+    [[nodiscard]] upright_light on_wall(const segment& wall, const sector& front) const noexcept {
         return in_sector(front.light, wall.from.y == wall.to.y ? -1 : wall.from.x == wall.to.x ? 1 : 0);
     }
 
-    [[nodiscard]] light_falloff full_bright() const noexcept {
-        return {fixed_shade_ != nullptr ? fixed_shade_ : shades_.data(), brightest_level};
-    }
+    [[nodiscard]] upright_light full_bright() const noexcept { return {by_scale_.back().data()}; }
     [[nodiscard]] lit sky() const noexcept { return lit{shades_[0]}; }
     [[nodiscard]] const colormap& fuzz() const noexcept { return shades_[6]; }
 
 private:
-    light_levels shades_;
-    const colormap* fixed_shade_;
-    int extra_;
+    static constexpr int brightest_level = 15;
+    static constexpr int shades_per_level = 4;
+    static constexpr int most_brightening = brightening_by_band.front();
+
+    [[nodiscard]] std::size_t level_of(int sector_light, int contrast) const noexcept {
+        return static_cast<std::size_t>(
+            std::clamp((sector_light >> 4) + extra_ + contrast, 0, brightest_level));
+    }
+
+    SPANHEAP_NOINLINE void tabulate() noexcept {
+        for (int shade = shades_per_level * brightest_level; const colormap*& rung : ladder_) {
+            const int number = std::clamp<int>(shade--, 0, light_levels::extent - 1);
+            rung = fixed_shade_ != nullptr ? fixed_shade_ : shades_ + number;
+        }
+        for (std::size_t step = 0; step < scale_steps; ++step) {
+            const int shades =
+                min_of(static_cast<int>(step) * frame_width_ / view_width_ / 2, most_brightening);
+            for (auto rung = static_cast<std::size_t>(shades); auto& level : by_scale_) {
+                level[step] = ladder_[rung];
+                rung += shades_per_level;
+            }
+        }
+    }
+
+    int frame_width_;
+    int view_width_;
+    const colormap* shades_ = nullptr;
+    const colormap* fixed_shade_ = nullptr;
+    int extra_ = 0;
+    /// What is left of the darkest level's shade after each step of brightening.
+    std::array<const colormap*, shades_per_level * brightest_level + most_brightening + 1> ladder_{};
+    std::array<std::array<const colormap*, scale_steps>, brightest_level + 1> by_scale_{};
 };
 
 } // namespace spanheap::scene::detail

@@ -37,18 +37,20 @@ public:
         ++count_;
     }
 
-    /// Calls `visit(number)` for every wall that shares a column with the range, and a few that do not, from
-    /// the last one added to the first.
-    SPANHEAP_INLINE void for_each_near(column_range columns, auto visit) const {
+    /// Calls `visit(walls[number])` for every wall that shares a column with the range, and a few that do
+    /// not, from the last one added to the first, until it returns false.
+    SPANHEAP_INLINE void for_each_near(column_range columns, const auto* walls, auto visit) const {
         const std::size_t first = zone_of(columns.left);
         const std::size_t last = zone_of(columns.right - 1);
         for (std::size_t index = groups_.size(); index-- > 0;) {
-            word walls = 0;
-            for (std::size_t zone = first; zone <= last; ++zone) {
-                walls |= groups_[index][zone];
+            word found = groups_[index][first];
+            for (std::size_t zone = first; zone != last;) {
+                found |= groups_[index][++zone];
             }
-            for (; walls != 0; walls &= walls - 1) {
-                visit((index + 1) * group_size - 1 - static_cast<std::size_t>(trailing_zeros(walls)));
+            for (const std::size_t newest = (index + 1) * group_size - 1; found != 0; found &= found - 1) {
+                if (!visit(walls[newest - static_cast<std::size_t>(std::countr_zero(found))])) {
+                    return;
+                }
             }
         }
     }

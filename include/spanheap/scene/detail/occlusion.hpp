@@ -19,14 +19,14 @@ public:
 
     void open_all() noexcept { std::fill(solid_.begin(), solid_.end(), word{0}); }
 
-    [[nodiscard]] bool any_in(column_range columns) const noexcept {
-        return find(columns, ~word{0}) < columns.right;
+    /// If the range has no open column, one that is not before its end.
+    [[nodiscard]] SPANHEAP_INLINE int first_open(column_range columns) const noexcept {
+        return find(columns, ~word{0});
     }
 
-    /// The first run of open columns in the range, or an empty range.
-    [[nodiscard]] column_range first_in(column_range columns) const noexcept {
-        const int left = find(columns, ~word{0});
-        return {left, find({left, columns.right}, word{0})};
+    /// If the range has no closed column, its end.
+    [[nodiscard]] SPANHEAP_INLINE int first_closed(column_range columns) const noexcept {
+        return min_of(find(columns, word{0}), columns.right);
     }
 
     void close(column_range columns) noexcept {
@@ -44,15 +44,15 @@ private:
     using word = std::size_t;
     static constexpr std::size_t word_bits = std::numeric_limits<word>::digits;
 
-    /// The first column of the range whose bit differs from those of `other`, or the range's end.
-    [[nodiscard]] int find(column_range columns, word other) const noexcept {
-        for (auto x = static_cast<std::size_t>(columns.left); static_cast<int>(x) < columns.right;
-             x = (x / word_bits + 1) * word_bits) {
+    /// The first column whose bit differs from those of `other`. The search may stop past the range's end.
+    [[nodiscard]] SPANHEAP_INLINE int find(column_range columns, word other) const noexcept {
+        auto x = static_cast<std::size_t>(columns.left);
+        for (; static_cast<int>(x) < columns.right; x = (x | (word_bits - 1)) + 1) {
             if (const word rest = (solid_[x / word_bits] ^ other) >> x % word_bits; rest != 0) {
-                return min_of(static_cast<int>(x) + trailing_zeros(rest), columns.right);
+                return static_cast<int>(x) + std::countr_zero(rest);
             }
         }
-        return columns.right;
+        return static_cast<int>(x);
     }
 
     own_vector<word> solid_;

@@ -20,15 +20,19 @@ class plane_set {
 public:
     /// Counts up in the order of creation.
     using id = std::uint32_t;
+    using marks = column_store<stored_rows>::origin;
+
+    static constexpr std::uint32_t none = UINT32_MAX;
 
     explicit plane_set(extent view)
-        : outline_(static_cast<std::size_t>(view.width) + 1),
+        : outline_(static_cast<std::size_t>(view.width) + 2),
           span_starts_(static_cast<std::size_t>(view.height)) {}
 
     void clear() noexcept {
         planes_.clear();
         pieces_.clear();
         marks_.clear();
+        marked_.clear();
         buckets_.fill(none);
     }
 
@@ -52,42 +56,30 @@ public:
         return clashes ? add(planes_[wanted].appearance, none) : wanted;
     }
 
-    /// Adds to a plane the rows that `fill(first)` sets for these columns, from the one that it returns on.
+    /// Adds to a plane, unless it is `none`, the rows that `fill(first)` sets for these columns.
     SPANHEAP_INLINE void mark(id owner, column_range columns, auto fill) {
         const marks rows = marks_.claim(columns);
-        columns.left = fill(at(rows, columns.left));
-        if (!columns.empty()) {
+        fill(at(rows, columns.left));
+        if (owner != none) {
             attach(owner, columns, rows);
         }
     }
 
-    template <class Projection, class Provider>
-    void emit(frame<Projection, Provider>& now) {
-        by_flat_.clear();
-        for (id index = 0; index < planes_.size(); ++index) {
-            if (planes_[index].last_piece != none) {
-                by_flat_.push_back(
-                    std::uint64_t{static_cast<std::uint16_t>(planes_[index].appearance.flat)} << 32 | index);
-            }
-        }
-        std::sort(by_flat_.begin(), by_flat_.end());
-        for (const std::uint64_t key : by_flat_) {
-            const plane& region = planes_[static_cast<id>(key)];
-            const bool is_sky = region.appearance.flat == now.map.sky_flat;
-            trace_outline(region, is_sky);
-            if (is_sky) {
-                emit_sky(now, region.columns);
+    template <class Projection>
+    void emit(frame<Projection>& now, texel_provider auto& texels) {
+        std::sort(marked_.begin(), marked_.end());
+        for (const auto [flat, index] : marked_) {
+            const plane& region = planes_[index];
+            trace_outline(region, flat == now.map.sky_flat);
+            if (flat == now.map.sky_flat) {
+                emit_sky(now, texels.wall(now.map.sky), region.columns);
             } else {
-                find_runs(region.columns);
-                emit_spans(now, region.appearance);
+                emit_spans(now, texels.flat(flat), region);
             }
         }
     }
 
 private:
-    using marks = column_store<stored_rows>::origin;
-
-    static constexpr std::uint32_t none = UINT32_MAX;
     static constexpr int bucket_bits = 8;
 
     struct look {
@@ -106,9 +98,14 @@ private:
         column_range columns{largest_frame.width, 0};
     };
 
-    struct row_run {
-        int y;
-        column_range columns;
+    /// In the order of their flats, so that the drawers change texels seldom.
+    struct marked_plane {
+        flat_id flat;
+        id index;
+
+        friend constexpr bool operator<(marked_plane a, marked_plane b) noexcept {
+            return a.flat != b.flat ? a.flat < b.flat : a.index < b.index;
+        }
     };
 
     /// The marks of one wall.
@@ -137,7 +134,7 @@ private:
         return false;
     }
 
-    void attach(id owner, column_range columns, marks rows) {
+    SPANHEAP_INLINE void attach(id owner, column_range columns, marks rows) {
         while (!columns.empty() && at(rows, columns.left)->empty()) {
             ++columns.left;
         }
@@ -149,18 +146,24 @@ private:
         }
         plane& region = planes_[owner];
         const auto added = static_cast<std::uint32_t>(pieces_.size());
-        (region.first_piece == none ? region.first_piece : pieces_[region.last_piece].next) = added;
+        if (region.first_piece == none) {
+            region.first_piece = added;
+            marked_.add(region.appearance.flat, owner);
+        } else {
+            pieces_[region.last_piece].next = added;
+        }
         region.last_piece = added;
         pieces_.add(columns, rows, none);
         region.columns = {min_of(region.columns.left, columns.left),
                           max_of(region.columns.right, columns.right)};
     }
 
-    /// Gathers a plane's marks, with an empty column after them. A piece covers only empty marks of the
-    /// earlier ones, unless it is a sky floor under a sky ceiling.
+    /// Gathers a plane's marks, with two different empty columns after them, which end any search. A piece
+    /// covers only empty marks of the earlier ones, unless it is a sky floor under a sky ceiling.
     void trace_outline(const plane& region, bool is_sky) noexcept {
         stored_rows* const outline = outline_.data();
         make_empty(outline + region.columns.left, region.columns.size() + 1);
+        outline[region.columns.right + 1] = row_range{1, 1};
         for (std::uint32_t index = region.first_piece; index != none; index = pieces_[index].next) {
             const column_range columns = pieces_[index].columns;
             const stored_rows* const first = at(pieces_[index].rows, columns.left);
@@ -174,95 +177,99 @@ private:
         }
     }
 
-    template <class Projection, class Provider>
-    void emit_sky(frame<Projection, Provider>& now, column_range columns) {
-        const std::span<const texel_column> sky = now.texels.wall(now.map.sky);
+    template <class Projection>
+    SPANHEAP_NOINLINE void emit_sky(frame<Projection>& now, std::span<const texel_column> sky,
+                                    column_range columns) {
+        const stored_rows* const outline = outline_.data();
+        const repeating_columns across{sky.size()};
         const auto step = now.projection.sky_step();
+        const lit shade = now.light.sky();
+        wall_stroke* const first = now.list->walls.room_for(static_cast<std::size_t>(columns.size()));
+        wall_stroke* next = first;
         for (int x = columns.left; x < columns.right; ++x) {
-            if (const row_range rows = outline_[static_cast<std::size_t>(x)]; !rows.empty()) {
-                if (now.list.style.flat_sky) {
-                    now.list.walls.add(plain_stroke(x, rows, sky, now.light.sky()));
-                    continue;
-                }
+            if (const row_range rows = outline[x]; !rows.empty()) {
                 const auto u =
                     static_cast<std::int32_t>(now.projection.bearing_of_column(x).raw() >> sky_shift);
-                const texel_column texels = sky[wrap_column(u, sky.size())];
-                now.list.walls.add(now.projection.textured(x, rows, horizon_row, step, texels.size()),
-                                   repeat{texels}, now.light.sky());
+                *next = {{x, rows.top, rows.bottom, {}, {}}, {sky[across.index_of(u)]}, shade};
+                now.projection.align(next->shape, horizon_row, step, next->sample.texels.size());
+                ++next;
             }
         }
+        if (now.list->style.flat_sky) {
+            make_plain({first, next}, sky);
+        }
+        now.list->walls.end_at(next);
     }
 
-    /// From one column to the next, a row that leaves the outline ends a span, and one that joins it starts
-    /// one.
-    SPANHEAP_NOINLINE void find_runs(column_range columns) {
-        runs_.clear();
+    /// Adds spans with only their cells set. From one column to the next, a row that leaves the outline ends
+    /// a span, and one that joins it starts one.
+    template <class Stroke>
+    SPANHEAP_NOINLINE void find_runs(column_range columns, batch<Stroke>& spans) {
         int* const starts = span_starts_.data();
         const stored_rows* const outline = outline_.data();
-        stored_rows before;
         row_range open;
-        for (int x = columns.left; x <= columns.right; ++x) {
-            if (outline[x] == before) {
-                continue;
-            }
-            const row_range here = before = outline[x];
+        for (int x = columns.left; x <= columns.right;) {
+            const row_range here = outline[x];
+            Stroke* next = spans.room_for(static_cast<std::size_t>(open.bottom - open.top));
+            const auto end_span = [&](int y) {
+                fine_span& run = next++->shape;
+                run.y = y;
+                run.left = starts[y];
+                run.right = x;
+            };
             if (here.empty() || here.top >= open.bottom || here.bottom <= open.top) [[unlikely]] {
                 for (int y = open.top; y < open.bottom; ++y) {
-                    runs_.add(y, column_range{starts[y], x});
+                    end_span(y);
                 }
                 open = {here.top, here.top};
-                if (here.empty()) {
-                    continue;
-                }
             }
-            for (; open.top < here.top; ++open.top) {
-                runs_.add(open.top, column_range{starts[open.top], x});
+            while (open.top < here.top) {
+                end_span(open.top++);
             }
-            while (open.bottom > here.bottom) {
-                --open.bottom;
-                runs_.add(open.bottom, column_range{starts[open.bottom], x});
+            while (open.bottom > max_of(here.bottom, here.top)) {
+                end_span(--open.bottom);
             }
+            spans.end_at(next);
             while (open.top > here.top) {
                 starts[--open.top] = x;
             }
             while (open.bottom < here.bottom) {
                 starts[open.bottom++] = x;
             }
+            for (const std::uint32_t same = outline[x].key(); outline[++x].key() == same;) {
+            }
         }
     }
 
-    template <class Projection, class Provider>
-    SPANHEAP_NOINLINE void emit_spans(frame<Projection, Provider>& now, const look& appearance) {
+    template <class Projection>
+    SPANHEAP_NOINLINE void emit_spans(frame<Projection>& now, flat_texels texels, const plane& region) {
         using sampler = typename Projection::flat_sampler;
-        const sampler sample{exact_flat{now.texels.flat(appearance.flat)}};
-        const light_falloff light = now.light.in_sector(appearance.light);
-        const typename Projection::plane flat = now.projection.plane_at(appearance.height);
+        batch<flat_stroke<sampler>>& spans = now.list->template spans<sampler>();
+        const std::size_t earlier = spans.size();
+        find_runs(region.columns, spans);
 
-        batch<flat_stroke<sampler>>& spans = now.list.template spans<sampler>();
-        flat_stroke<sampler>* const first = spans.room_for(runs_.size());
-        flat_stroke<sampler>* next = first;
-        const Projection& projection = now.projection;
-        for (const auto& [y, columns] : runs_) {
-            const lit shade = light.brightened_by(plane_brightening(projection.depth_of_row(flat, y)));
-            ::new (next++) flat_stroke<sampler>{projection.span_of(flat, y, columns), sample, shade};
+        const std::span added{spans.begin() + earlier, spans.end()};
+        const plane_light light = now.light.on_plane(region.appearance.light);
+        const typename Projection::plane flat = now.projection.plane_at(region.appearance.height);
+        for (auto& [shape, sample, shade] : added) {
+            sample = sampler{exact_flat{texels}};
+            shade = light.at(flat.align(shape));
         }
-        if (now.list.style.flat_planes) {
+        if (now.list->style.flat_planes) {
             constexpr auto middle = basic_fixed<26>::from_int(flat_side / 2 - 1);
-            for (auto& [shape, same_sample, shade] : std::span{first, next}) {
+            for (auto& [shape, same_sample, same_shade] : added) {
                 shape = {shape.y, shape.left, shape.right, middle, middle, {}, {}};
             }
         }
-        spans.end_at(next);
     }
 
     batch<plane> planes_;
     batch<piece> pieces_;
     column_store<stored_rows> marks_;
     std::array<id, 1 << bucket_bits> buckets_{};
-    own_vector<std::uint64_t> by_flat_;
+    batch<marked_plane> marked_;
     std::vector<stored_rows> outline_;
-    own_vector<int> span_starts_;
-    batch<row_run> runs_;
+    std::vector<int> span_starts_;
 };
 
 } // namespace spanheap::scene::detail

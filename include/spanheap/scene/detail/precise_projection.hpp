@@ -22,11 +22,12 @@ public:
     /// Q30 texels per pixel.
     using step = wide;
     using flat_sampler = exact_flat;
-    using placement = billboard<scale, step>;
+    using placement = billboard<scale, step, wide_fixed<32>>;
 
     /// These keep a step within a column's range, and the row of any edge within 61 bits.
     static constexpr scale smallest_scale = wide{1} << 22;
     static constexpr scale largest_scale = wide{1} << 48;
+    static constexpr bool magnifies = true;
 
     explicit precise_projection(const lens& optics)
         : view_(optics.view), cells_(optics.cells_across()), pixel_width_(optics.pixel_width),
@@ -42,6 +43,8 @@ public:
                                                                       magnitude(half_pixels_down(y)), 1)));
         }
     }
+
+    [[nodiscard]] static lighting make_lighting() noexcept { return {1, 1}; }
 
     void aim(const camera& eye) noexcept {
         eye_ = eye;
@@ -78,11 +81,7 @@ public:
 
     // Walls
 
-    /// The Q28 row of a horizontal edge, less half a pixel.
-    struct edge : per_column<wide> {
-        [[nodiscard]] int first_row_below() const noexcept { return row_at(value + (wide{1} << 28) - 1); }
-        [[nodiscard]] int end_of_rows_above() const noexcept { return row_at(value) + 1; }
-    };
+    using edge = per_column<wide_fixed<28>>;
 
     struct wall {
         per_column<scale> scales;
@@ -91,6 +90,12 @@ public:
         wide u_at_foot = 0;
         /// From column 0 on, the distance along the wall from there, in Q28 pixels at the column's own scale.
         per_column<wide> along;
+
+        [[nodiscard]] std::int32_t texture_column(int x, step texels_per_pixel) const noexcept {
+            const std::uint64_t texels = static_cast<std::uint64_t>(along.after(x) >> 16) *
+                                         static_cast<std::uint64_t>(texels_per_pixel);
+            return static_cast<std::int32_t>((u_at_foot + (static_cast<wide>(texels) >> 26)) >> 16);
+        }
     };
 
     [[nodiscard]] wall project(const segment& line, const sighting& /*seen*/, column_range columns,
@@ -112,43 +117,54 @@ public:
                 across_view(direction.ahead, direction.right)};
     }
 
-    [[nodiscard]] edge edge_at(const wall& face, fixed height) const noexcept {
-        const wide rise = wide{height.raw()} - eye_.z.raw();
-        return {{horizon() - multiply_down<20>(rise, face.scales.value),
-                 -multiply_down<20>(rise, face.scales.step)}};
+    [[nodiscard]] edge rows_below(const wall& face, fixed height) const noexcept {
+        return edge_at(face, height, one_row - 1);
     }
 
-    [[nodiscard]] static std::int32_t texture_column(const wall& face, int x,
-                                                     step texels_per_pixel) noexcept {
-        const std::uint64_t along = static_cast<std::uint64_t>(face.along.after(x) >> 16) *
-                                    static_cast<std::uint64_t>(texels_per_pixel);
-        return static_cast<std::int32_t>((face.u_at_foot + (static_cast<wide>(along) >> 26)) >> 16);
+    [[nodiscard]] edge rows_above(const wall& face, fixed height) const noexcept {
+        return edge_at(face, height, one_row);
     }
 
     // Columns
 
     [[nodiscard]] static step step_of(scale size) noexcept { return (wide{1} << 62) / size; }
 
-    [[nodiscard]] int brightening(scale size) const noexcept {
-        return static_cast<int>(
-            std::min<wide>((size >> 16) * brightening_per_scale_ >> 32, (scale_steps - 1) / 2));
+    [[nodiscard]] std::size_t scale_step(scale size) const noexcept {
+        return static_cast<std::size_t>(
+            std::min<wide>((size >> 16) * brightening_per_scale_ >> 31, scale_steps - 1));
     }
 
-    [[nodiscard]] fine_column textured(int x, row_range rows, fixed eye_row, step texels_per_pixel,
-                                       std::size_t texture_height) const noexcept {
+    void align(fine_column& run, fixed eye_row, step texels_per_pixel,
+               std::size_t texture_height) const noexcept {
         // The step is rounded down. Both ends share what that loses, so neither leaves its part of the
         // texture.
-        const wide lost = (rows.bottom - rows.top - 1) * (texels_per_pixel & 0x3ff);
+        const wide lost = (run.bottom - run.top - 1) * (texels_per_pixel & 0x3ff);
         const wide v =
-            (wide{eye_row.raw()} << 4) + ((half_pixels_down(rows.top) * texels_per_pixel + lost) >> 11);
-        return {x, rows.top, rows.bottom, within_reach(v, texture_height),
-                basic_fixed<20>::wrap(texels_per_pixel >> 10)};
+            (wide{eye_row.raw()} << 4) + ((half_pixels_down(run.top) * texels_per_pixel + lost) >> 11);
+        run.v = within_reach(v, texture_height);
+        run.step = basic_fixed<20>::wrap(texels_per_pixel >> 10);
     }
 
-    [[nodiscard]] row_range rows_of(const post& run, fixed eye_row, scale size) const noexcept {
-        const wide top =
-            horizon() + multiply_down<20>((wide{run.top} << 16) - eye_row.raw(), size) + (wide{1} << 28) - 1;
-        return {row_at(top), row_at(top + static_cast<wide>(run.texels.size()) * (size >> 4))};
+    struct post_ruler {
+        const precise_projection& projection;
+        fixed eye_row;
+        scale size;
+        step texels_per_pixel;
+
+        [[nodiscard]] row_range rows_of(const post& texels) const noexcept {
+            const wide top = projection.horizon() + one_row - 1 +
+                             multiply_down<20>((wide{texels.top} << 16) - eye_row.raw(), size);
+            return {row_at(top), row_at(top + static_cast<wide>(texels.texels.size()) * (size >> 4))};
+        }
+
+        void align(fine_column& run, const post& texels) const noexcept {
+            projection.align(run, eye_row - fixed::from_int(texels.top), texels_per_pixel,
+                             texels.texels.size());
+        }
+    };
+
+    [[nodiscard]] post_ruler ruler_for(fixed eye_row, scale size, step texels_per_pixel) const noexcept {
+        return {*this, eye_row, size, texels_per_pixel};
     }
 
     // Floors, ceilings and sky
@@ -161,9 +177,25 @@ public:
             std::uint64_t per_half_pixel;
         };
 
+        const precise_projection& projection;
         axis u;
         axis v;
         std::uint64_t depth;
+
+        SPANHEAP_INLINE std::uint32_t align(fine_span& run) const noexcept {
+            const std::uint64_t reciprocal = projection.row_reciprocals_[static_cast<std::size_t>(run.y)];
+            const auto in_row = [=](std::uint64_t at_horizon) {
+                return basic_fixed<26>::wrap(static_cast<wide>(at_horizon * reciprocal >> 32));
+            };
+            const auto right = static_cast<std::uint64_t>(projection.half_pixels_right(run.left));
+            const auto cell = static_cast<std::uint64_t>(2 * projection.pixel_width_);
+            const point eye = projection.eye_.position;
+            run.u = in_row(u.ahead + right * u.per_half_pixel) + eye.x.with_bits<26>();
+            run.v = in_row(v.ahead + right * v.per_half_pixel) - eye.y.with_bits<26>();
+            run.du = in_row(u.per_half_pixel * cell);
+            run.dv = in_row(v.per_half_pixel * cell);
+            return in_row(depth).bits();
+        }
     };
 
     [[nodiscard]] plane plane_at(fixed height) const noexcept {
@@ -172,31 +204,8 @@ public:
             return plane::axis{static_cast<std::uint64_t>(multiply_down<16>(drop, focal_y_ * ahead >> 19)),
                                static_cast<std::uint64_t>(multiply_down<16>(drop, aspect_ * right >> 34))};
         };
-        return {axis(forward_.x, forward_.y), axis(-forward_.y, forward_.x),
+        return {*this, axis(forward_.x, forward_.y), axis(-forward_.y, forward_.x),
                 static_cast<std::uint64_t>(drop * focal_y_ >> 31)};
-    }
-
-    [[nodiscard]] std::uint32_t depth_of_row(const plane& flat, int y) const noexcept {
-        return for_row(flat.depth, y);
-    }
-
-    [[nodiscard]] fine_span span_of(const plane& flat, int y, column_range columns) const noexcept {
-        using coordinate = basic_fixed<26>;
-        const auto right = static_cast<std::uint64_t>(half_pixels_right(columns.left));
-        const auto start = [&](plane::axis axis) {
-            return coordinate::wrap(for_row(axis.ahead + right * axis.per_half_pixel, y));
-        };
-        const auto slope = [&](plane::axis axis) {
-            return coordinate::wrap(
-                for_row(axis.per_half_pixel * static_cast<std::uint64_t>(2 * pixel_width_), y));
-        };
-        return {y,
-                columns.left,
-                columns.right,
-                start(flat.u) + eye_.position.x.with_bits<26>(),
-                start(flat.v) - eye_.position.y.with_bits<26>(),
-                slope(flat.u),
-                slope(flat.v)};
     }
 
     [[nodiscard]] angle bearing_of_column(int x) const noexcept {
@@ -226,11 +235,14 @@ public:
             return {};
         }
         const wide per_half_pixel = (where.ahead << 29) / (focal_x_ >> 2);
-        const per_column<wide> u{half_pixels_right(columns.left) * per_half_pixel - (left_edge << 16),
-                                 2 * per_half_pixel * pixel_width_};
+        const wide u = half_pixels_right(columns.left) * per_half_pixel - (left_edge << 16);
+        const wide du = 2 * per_half_pixel * pixel_width_;
         const scale size = max_of((focal_y_ << 32) / where.ahead, smallest_scale);
-        return {columns, mirrored ? per_column<wide>{(width << 16) - u.value, -u.step} : u, size,
-                step_of(size), eye_row};
+        return {columns,
+                {{mirrored ? (width << 16) - u : u}, {mirrored ? -du : du}},
+                size,
+                step_of(size),
+                eye_row};
     }
 
     [[nodiscard]] placement place_overlay(fixed right, fixed eye_row, const patch& picture,
@@ -239,6 +251,15 @@ public:
     }
 
 private:
+    /// Rows are Q28, less half a pixel.
+    static constexpr wide one_row = wide{1} << 28;
+
+    [[nodiscard]] edge edge_at(const wall& face, fixed height, wide rounding) const noexcept {
+        const wide rise = wide{height.raw()} - eye_.z.raw();
+        return {{horizon() + rounding - multiply_down<20>(rise, face.scales.value)},
+                {-multiply_down<20>(rise, face.scales.step)}};
+    }
+
     [[nodiscard]] static int row_at(wide q28) noexcept {
         return static_cast<int>(std::clamp<wide>(q28 >> 28, -1, largest_frame.height));
     }
@@ -280,10 +301,6 @@ private:
         const wide per_half_pixel = right * aspect_ >> 33;
         return {(ahead * focal_y_ >> 18) + per_half_pixel * half_pixels_right(0),
                 2 * per_half_pixel * pixel_width_};
-    }
-
-    [[nodiscard]] std::uint32_t for_row(std::uint64_t at_horizon, int y) const noexcept {
-        return static_cast<std::uint32_t>(at_horizon * row_reciprocals_[static_cast<std::size_t>(y)] >> 32);
     }
 
     extent view_;

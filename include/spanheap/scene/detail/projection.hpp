@@ -27,16 +27,16 @@ struct per_column {
     Value value{};
     Value step{};
 
-    constexpr void advance() noexcept { value += step; }
+    constexpr void advance() noexcept { value = value + step; }
     [[nodiscard]] constexpr Value after(int columns) const noexcept { return value + step * columns; }
 };
 
 /// Where a picture that faces the camera falls in the view.
-template <class Scale, class Step>
+template <class Scale, class Step, class Coordinate>
 struct billboard {
     column_range columns;
-    /// The picture's column, with 32 binary places, from the left of `columns` on.
-    per_column<std::int64_t> u;
+    /// The picture's column, from the left of `columns` on.
+    per_column<Coordinate> u;
     Scale scale{};
     Step step{};
     /// The picture's row that is level with the eye.
@@ -51,20 +51,34 @@ struct billboard {
     return basic_fixed<20>::wrap(v);
 }
 
-/// Column `u` of a texture that repeats every `width` columns.
-[[nodiscard]] constexpr std::size_t wrap_column(std::int32_t u, std::size_t width) noexcept {
-    const std::size_t mask = width - 1;
-    if ((width & mask) == 0) [[likely]] {
-        return static_cast<std::size_t>(u) & mask;
-    }
-    return spanheap::detail::wrap_into(u, static_cast<std::uint32_t>(width));
-}
+/// The columns of a texture that repeats sideways.
+class repeating_columns {
+public:
+    constexpr explicit repeating_columns(std::size_t width) noexcept
+        : width_(static_cast<std::uint32_t>(width)), mask_((width_ & (width_ - 1)) == 0 ? width_ - 1 : ~0U) {}
 
-/// A column in the colour of the texture's middle texel.
-[[nodiscard]] constexpr wall_stroke plain_stroke(int x, row_range rows, std::span<const texel_column> texture,
-                                                 lit shade) noexcept {
+    [[nodiscard]] SPANHEAP_INLINE constexpr std::size_t index_of(std::int32_t u) const noexcept {
+        const std::uint32_t index = static_cast<std::uint32_t>(u) & mask_;
+        if (index < width_) [[likely]] {
+            return index;
+        }
+        const std::int32_t rest = static_cast<std::int32_t>(index) % static_cast<std::int32_t>(width_);
+        return static_cast<std::uint32_t>(rest) + (rest < 0 ? width_ : 0);
+    }
+
+private:
+    std::uint32_t width_;
+    /// It keeps everything unless the width is a power of two.
+    std::uint32_t mask_;
+};
+
+/// Gives these strokes the colour of the texture's middle texel.
+constexpr void make_plain(std::span<wall_stroke> strokes, std::span<const texel_column> texture) noexcept {
     const texel_column middle = texture[texture.size() / 2];
-    return {{x, rows.top, rows.bottom, {}, {}}, {middle.subspan(middle.size() / 2, 1)}, shade};
+    for (auto& [shape, sample, same_shade] : strokes) {
+        shape.v = shape.step = {};
+        sample = {middle.subspan(middle.size() / 2, 1)};
+    }
 }
 
 } // namespace spanheap::scene::detail

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
-#include <spanheap/core/own_vector.hpp>
+#include <spanheap/scene/batch.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -17,6 +17,15 @@ struct column_range {
 
     [[nodiscard]] constexpr bool empty() const noexcept { return left >= right; }
     [[nodiscard]] constexpr int size() const noexcept { return right - left; }
+
+    /// Takes off what `other` covers, unless that would leave a hole.
+    constexpr void trim(column_range other) noexcept {
+        if (other.left <= left) {
+            left = max_of(left, other.right);
+        } else if (other.right >= right) {
+            right = min_of(right, other.left);
+        }
+    }
 
     friend constexpr column_range operator&(column_range a, column_range b) noexcept {
         return {max_of(a.left, b.left), min_of(a.right, b.right)};
@@ -46,9 +55,8 @@ struct alignas(std::uint32_t) stored_rows {
 
     [[nodiscard]] constexpr bool empty() const noexcept { return top >= bottom; }
 
-    friend constexpr bool operator==(stored_rows a, stored_rows b) noexcept {
-        return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
-    }
+    /// Both ends, for one comparison.
+    [[nodiscard]] constexpr std::uint32_t key() const noexcept { return std::bit_cast<std::uint32_t>(*this); }
 };
 
 inline void make_empty(stored_rows* first, int count) noexcept {
@@ -62,25 +70,21 @@ public:
     /// Where the value of column 0 would be. It outlasts growth, which a pointer would not.
     enum class origin : std::ptrdiff_t {};
 
-    void clear() noexcept { used_ = 0; }
+    void clear() noexcept { values_.clear(); }
 
-    [[nodiscard]] origin claim(column_range columns) {
-        const auto start = static_cast<std::ptrdiff_t>(used_);
-        used_ += static_cast<std::size_t>(columns.size());
-        if (used_ > values_.size()) {
-            values_.resize(2 * used_);
-        }
-        return origin{start - columns.left};
+    [[nodiscard]] SPANHEAP_INLINE origin claim(column_range columns) {
+        Value* const first = values_.room_for(static_cast<std::size_t>(columns.size()));
+        values_.end_at(first + columns.size());
+        return origin{first - values_.begin() - columns.left};
     }
 
     /// The value of column x, followed by those to its right.
     [[nodiscard]] Value* at(origin run, int x) noexcept {
-        return values_.data() + (static_cast<std::ptrdiff_t>(run) + x);
+        return values_.begin() + (static_cast<std::ptrdiff_t>(run) + x);
     }
 
 private:
-    own_vector<Value> values_;
-    std::size_t used_ = 0;
+    batch<Value> values_;
 };
 
 } // namespace spanheap::scene::detail

@@ -14,15 +14,18 @@ template <class Projection>
 class visibility {
 public:
     explicit visibility(const lens& optics)
-        : size_{optics.cells_across(), optics.view.height}, projection_(optics), planes_(size_),
-          walls_(size_), sprites_(size_) {}
+        : size_{optics.cells_across(), optics.view.height}, now_(optics), planes_(size_), walls_(size_),
+          sprites_(size_) {}
 
     template <texel_provider Provider>
     void look(const level& map, const camera& eye, Provider& texels, sprite_source auto& sprites_in,
               std::span<const overlay> overlays, const shortcuts& style, draw_list& list, int& fuzz_phase) {
-        frame<Projection, Provider> now{map, eye, projection_, texels, {texels.shades(), eye}, list};
-        list.restart(size_, style, now.light.fuzz());
-        projection_.aim(eye);
+        now_.map = map;
+        now_.eye = eye;
+        now_.list = &list;
+        now_.projection.aim(eye);
+        now_.light.aim(texels.shades(), eye);
+        list.restart(size_, style, now_.light.fuzz());
         planes_.clear();
         walls_.clear();
         sprites_.clear();
@@ -32,9 +35,9 @@ public:
         }
         sectors_.resize(map.sectors.size());
 
-        walk(now, sprites_in);
-        planes_.emit(now);
-        sprites_.emit(now, walls_, overlays, fuzz_phase);
+        walk(texels, sprites_in);
+        planes_.emit(now_, texels);
+        sprites_.emit(now_, texels, walls_, overlays, fuzz_phase);
     }
 
 private:
@@ -53,67 +56,79 @@ private:
 
     /// Visits the subsectors from front to back, without recursion, so that a deep tree cannot use up the
     /// stack.
-    template <class Provider>
-    void walk(frame<Projection, Provider>& now, auto& sprites_in) {
+    void walk(texel_provider auto& texels, auto& sprites_in) {
         far_halves_.clear();
-        for (std::uint32_t child = now.map.root();;) {
+        for (std::uint32_t child = now_.map.root();;) {
             while ((child & leaf_bit) == 0) {
-                const node& split = now.map.nodes[child];
-                const std::size_t near_side = is_left_of(split.origin, split.delta, now.eye.position) ? 1 : 0;
+                const node& split = now_.map.nodes[child];
+                const std::size_t near_side =
+                    is_left_of(split.origin, split.delta, now_.eye.position) ? 1 : 0;
                 far_halves_.add(&split.bounds[1 - near_side], split.children[1 - near_side]);
                 child = split.children[near_side];
             }
-            visit(now, now.map.subsectors[child & ~leaf_bit], sprites_in);
+            visit(texels, now_.map.subsectors[child & ~leaf_bit], sprites_in);
             far_half next{};
             do {
                 if (far_halves_.empty()) {
                     return;
                 }
                 next = far_halves_.pop_back();
-            } while (!may_show(*next.bounds, now.eye.position));
+            } while (!may_show(*next.bounds, now_.eye.position));
             child = next.child;
         }
     }
 
     /// Tests the line between the two corners that make the box's outline.
     [[nodiscard]] SPANHEAP_INLINE bool may_show(const box& bounds, point eye) const noexcept {
-        const bool west = eye.x <= bounds.left;
-        const bool east = !west && eye.x >= bounds.right;
-        const bool north = eye.y >= bounds.top;
-        const bool south = !north && eye.y <= bounds.bottom;
-        if (!(west || east || north || south)) {
+        point leftmost{bounds.left, bounds.top};
+        point rightmost{bounds.right, bounds.bottom};
+        const auto look_from_north = [&] { std::swap(leftmost.x, rightmost.x); };
+        if (eye.x <= bounds.left) {
+            if (eye.y >= bounds.top) {
+                look_from_north();
+            } else if (eye.y > bounds.bottom) {
+                rightmost.x = bounds.left;
+            }
+        } else if (eye.x >= bounds.right) {
+            std::swap(leftmost.y, rightmost.y);
+            if (eye.y >= bounds.top) {
+                look_from_north();
+            } else if (eye.y > bounds.bottom) {
+                leftmost.x = bounds.right;
+            }
+        } else if (eye.y >= bounds.top) {
+            look_from_north();
+            rightmost.y = bounds.top;
+        } else if (eye.y <= bounds.bottom) {
+            leftmost.y = bounds.bottom;
+        } else {
             return true;
         }
-        const point leftmost{north || (east && !south) ? bounds.right : bounds.left,
-                             west || (north && !east) ? bounds.top : bounds.bottom};
-        const point rightmost{south || (east && !north) ? bounds.right : bounds.left,
-                              east || (north && !west) ? bounds.top : bounds.bottom};
-        const auto seen = projection_.sight(leftmost, rightmost);
+        const auto seen = now_.projection.sight(leftmost, rightmost);
         return !seen.faces_camera || walls_.can_see(seen.columns);
     }
 
-    template <class Provider>
-    void visit(frame<Projection, Provider>& now, const subsector& leaf, auto& sprites_in) {
-        const sector& heights = now.map.sectors[leaf.sector];
+    SPANHEAP_NOINLINE void visit(texel_provider auto& texels, const subsector& leaf, auto& sprites_in) {
+        const sector& heights = now_.map.sectors[leaf.sector];
         sector_visit& first = sectors_[leaf.sector];
         if (std::exchange(first.frame_number, frame_number_) != frame_number_) {
-            first.floor = shows_floor(heights, now.eye.z)
-                              ? planes_.find(now.map, heights.floor, heights.floor_flat, heights.light)
-                              : 0;
-            first.ceiling = shows_ceiling(now.map, heights, now.eye.z)
-                                ? planes_.find(now.map, heights.ceiling, heights.ceiling_flat, heights.light)
-                                : 0;
-            const light_falloff light = now.light.in_sector(heights.light);
-            sprites_in(leaf.sector, [&](const sprite& thing) { sprites_.add(now, thing, light); });
+            first.floor = shows_floor(heights, now_.eye.z)
+                              ? planes_.find(now_.map, heights.floor, heights.floor_flat, heights.light)
+                              : plane_set::none;
+            first.ceiling = shows_ceiling(now_.map, heights, now_.eye.z)
+                                ? planes_.find(now_.map, heights.ceiling, heights.ceiling_flat, heights.light)
+                                : plane_set::none;
+            const upright_light light = now_.light.in_sector(heights.light);
+            sprites_in(leaf.sector, [&](const sprite& thing) { sprites_.add(now_, texels, thing, light); });
         }
-        room inside{heights, first.floor, first.ceiling};
-        for (const segment& line : now.map.segments.subspan(leaf.first_segment, leaf.segment_count)) {
-            walls_.add(now, line, inside, planes_);
+        room inside{heights, planes_, first.floor, first.ceiling};
+        for (const segment& line : now_.map.segments.subspan(leaf.first_segment, leaf.segment_count)) {
+            walls_.add(now_, texels, line, inside);
         }
     }
 
     extent size_;
-    Projection projection_;
+    frame<Projection> now_;
     plane_set planes_;
     wall_set<Projection> walls_;
     sprite_set<Projection> sprites_;

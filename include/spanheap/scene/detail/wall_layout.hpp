@@ -7,32 +7,6 @@
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
-enum class wall_kind : unsigned char {
-    /// The same look on both sides: it only marks a place on the map.
-    invisible,
-    /// Something behind it can be seen.
-    window,
-    /// A one-sided wall, or a shut door.
-    solid,
-};
-
-[[nodiscard]] constexpr bool is_shut(const sector& front, const sector& back) noexcept {
-    return back.ceiling <= front.floor || back.floor >= front.ceiling;
-}
-
-[[nodiscard]] constexpr wall_kind kind_of(const level& map, const segment& line,
-                                          const sector& front) noexcept {
-    if (line.back == no_sector || is_shut(front, map.sectors[line.back])) {
-        return wall_kind::solid;
-    }
-    const sector& back = map.sectors[line.back];
-    const bool alike = back.floor == front.floor && back.ceiling == front.ceiling &&
-                       back.floor_flat == front.floor_flat && back.ceiling_flat == front.ceiling_flat &&
-                       back.light == front.light;
-    return alike && map.sides[line.side].middle == texture_id::none ? wall_kind::invisible
-                                                                    : wall_kind::window;
-}
-
 [[nodiscard]] constexpr bool shows_floor(const sector& room, fixed eye_z) noexcept {
     return room.floor < eye_z;
 }
@@ -40,15 +14,6 @@ enum class wall_kind : unsigned char {
 [[nodiscard]] constexpr bool shows_ceiling(const level& map, const sector& room, fixed eye_z) noexcept {
     return room.ceiling > eye_z || room.ceiling_flat == map.sky_flat;
 }
-
-/// A textured part of a wall.
-struct tier {
-    texture_id texture = texture_id::none;
-    /// The texture's row that is level with the eye.
-    fixed eye_row;
-
-    [[nodiscard]] constexpr bool exists() const noexcept { return texture != texture_id::none; }
-};
 
 /// Which sprites behind a wall are cut by its opening.
 struct silhouette {
@@ -63,93 +28,99 @@ struct silhouette {
     }
 };
 
-struct wall_layout {
-    fixed top;
-    fixed bottom;
-    fixed opening_top;
-    fixed opening_bottom;
-    /// A one-sided wall is all upper tier.
-    tier upper;
-    tier lower;
+inline constexpr silhouette opaque_outline{fixed::highest(), fixed::lowest(), true};
 
-    bool masked = false;
-    /// Whether the front sector's plane ends here, so that the wall must mark it.
-    bool ends_ceiling = true;
-    bool ends_floor = true;
-    silhouette outline;
+/// It is all upper tier. Its members are those of a two-sided wall.
+struct one_sided_wall {
+    const segment& line;
+    const side& face;
+    const sector& front;
+
+    [[nodiscard]] static constexpr bool is_invisible() noexcept { return false; }
+    [[nodiscard]] static constexpr bool is_solid() noexcept { return true; }
+    [[nodiscard]] static constexpr bool is_masked() noexcept { return false; }
+    [[nodiscard]] static constexpr bool ends_ceiling() noexcept { return true; }
+    [[nodiscard]] static constexpr bool ends_floor() noexcept { return true; }
+    [[nodiscard]] constexpr fixed top() const noexcept { return front.ceiling; }
+    [[nodiscard]] constexpr fixed opening_top() const noexcept { return front.floor; }
+    [[nodiscard]] constexpr fixed opening_bottom() const noexcept { return front.floor; }
+    [[nodiscard]] constexpr texture_id upper() const noexcept { return face.middle; }
+    [[nodiscard]] static constexpr texture_id lower() noexcept { return texture_id::none; }
+
+    [[nodiscard]] fixed upper_origin(texel_provider auto& texels) const {
+        return line.lower_unpegged ? front.floor + fixed::from_int(texels.wall_height(face.middle))
+                                   : front.ceiling;
+    }
+    [[nodiscard]] constexpr fixed lower_origin() const noexcept { return front.floor; }
+
+    [[nodiscard]] static constexpr silhouette outline(fixed /*eye_z*/) noexcept { return opaque_outline; }
 };
 
-[[nodiscard]] SPANHEAP_INLINE wall_layout lay_out_one_sided(const level& map, const segment& line,
-                                                            const side& face, const sector& front,
-                                                            fixed eye_z, texel_provider auto& texels) {
-    const fixed texture_top = line.lower_unpegged && face.middle != texture_id::none
-                                  ? front.floor + fixed::from_int(texels.wall_height(face.middle))
-                                  : front.ceiling;
-    return {.top = front.ceiling,
-            .bottom = front.floor,
-            .opening_top = front.floor,
-            .opening_bottom = front.floor,
-            .upper = {face.middle, texture_top - eye_z + face.y_offset},
-            .lower = {},
-            .masked = false,
-            .ends_ceiling = shows_ceiling(map, front, eye_z),
-            .ends_floor = shows_floor(front, eye_z),
-            .outline = {fixed::highest(), fixed::lowest(), true}};
-}
+/// Each answer is worked out when it is asked for, since most walls need only a few.
+struct two_sided_wall {
+    const segment& line;
+    const side& face;
+    const sector& front;
+    const sector& back;
+    bool both_outdoors;
+    bool shut = back.ceiling <= front.floor || back.floor >= front.ceiling;
 
-[[nodiscard]] constexpr silhouette outline_of_opening(const sector& front, const sector& back, fixed eye_z,
-                                                      bool masked) noexcept {
-    if (is_shut(front, back)) {
-        return {fixed::highest(), fixed::lowest(), true};
+    /// With the same look on both sides, it only marks a place on the map.
+    [[nodiscard]] constexpr bool is_invisible() const noexcept {
+        return !ends_floor() && back.ceiling == front.ceiling && back.ceiling_flat == front.ceiling_flat &&
+               !is_masked();
     }
-    // A step down hides only what stands below it. A plane that is seen from its far side hides everything.
-    return {front.floor > back.floor       ? front.floor
-            : back.floor > eye_z || masked ? fixed::highest()
-                                           : fixed::lowest(),
-            front.ceiling < back.ceiling     ? front.ceiling
-            : back.ceiling < eye_z || masked ? fixed::lowest()
-                                             : fixed::highest()};
-}
-
-[[nodiscard]] SPANHEAP_INLINE wall_layout lay_out_two_sided(const level& map, const segment& line,
-                                                            const side& face, const sector& front,
-                                                            fixed eye_z, texel_provider auto& texels) {
-    const sector& back = map.sectors[line.back];
-    const bool both_outdoors = front.ceiling_flat == map.sky_flat && back.ceiling_flat == map.sky_flat;
-    const bool ends_both = is_shut(front, back) || back.light != front.light;
-
-    const fixed top = both_outdoors ? back.ceiling : front.ceiling;
-    const bool masked = face.middle != texture_id::none;
-    tier upper;
-    tier lower;
-    if (back.ceiling < top && face.upper != texture_id::none) {
-        const fixed texture_top =
-            line.upper_unpegged ? top : back.ceiling + fixed::from_int(texels.wall_height(face.upper));
-        upper = {face.upper, texture_top - eye_z + face.y_offset};
+    [[nodiscard]] constexpr bool is_solid() const noexcept { return shut; }
+    [[nodiscard]] constexpr bool is_masked() const noexcept {
+        return face.middle != texture_id::none && !shut;
     }
-    if (back.floor > front.floor) {
-        lower = {face.lower, (line.lower_unpegged ? top : back.floor) - eye_z + face.y_offset};
-    }
-    return {.top = top,
-            .bottom = front.floor,
-            .opening_top = back.ceiling,
-            .opening_bottom = back.floor,
-            .upper = upper,
-            .lower = lower,
-            .masked = masked,
-            .ends_ceiling = (ends_both || back.ceiling != top || back.ceiling_flat != front.ceiling_flat) &&
-                            shows_ceiling(map, front, eye_z),
-            .ends_floor = (ends_both || back.floor != front.floor || back.floor_flat != front.floor_flat) &&
-                          shows_floor(front, eye_z),
-            .outline = outline_of_opening(front, back, eye_z, masked)};
-}
 
-[[nodiscard]] SPANHEAP_INLINE wall_layout lay_out(const level& map, const segment& line, const sector& front,
-                                                  fixed eye_z, texel_provider auto& texels) {
-    const side& face = map.sides[line.side];
-    return line.back == no_sector ? lay_out_one_sided(map, line, face, front, eye_z, texels)
-                                  : lay_out_two_sided(map, line, face, front, eye_z, texels);
-}
+    /// Whether the front sector's plane ends here, so that the wall must mark it.
+    [[nodiscard]] constexpr bool ends_ceiling() const noexcept {
+        return back.ceiling != top() || back.ceiling_flat != front.ceiling_flat ||
+               back.light != front.light || shut;
+    }
+    [[nodiscard]] constexpr bool ends_floor() const noexcept {
+        return back.floor != front.floor || back.floor_flat != front.floor_flat ||
+               back.light != front.light || shut;
+    }
+
+    /// Between two skies there is no upper tier.
+    [[nodiscard]] constexpr fixed top() const noexcept {
+        return both_outdoors ? back.ceiling : front.ceiling;
+    }
+    [[nodiscard]] constexpr fixed opening_top() const noexcept { return back.ceiling; }
+    [[nodiscard]] constexpr fixed opening_bottom() const noexcept { return back.floor; }
+
+    [[nodiscard]] constexpr texture_id upper() const noexcept {
+        return back.ceiling < top() ? face.upper : texture_id::none;
+    }
+    [[nodiscard]] constexpr texture_id lower() const noexcept {
+        return back.floor > front.floor ? face.lower : texture_id::none;
+    }
+
+    /// The height of the texture's first row, before the side's offset.
+    [[nodiscard]] fixed upper_origin(texel_provider auto& texels) const {
+        return line.upper_unpegged ? top() : back.ceiling + fixed::from_int(texels.wall_height(face.upper));
+    }
+    [[nodiscard]] constexpr fixed lower_origin() const noexcept {
+        return line.lower_unpegged ? top() : back.floor;
+    }
+
+    [[nodiscard]] constexpr silhouette outline(fixed eye_z) const noexcept {
+        if (shut) {
+            return opaque_outline;
+        }
+        // A step down hides only what stands below it. A plane that is seen from its far side hides
+        // everything.
+        return {front.floor > back.floor            ? front.floor
+                : back.floor > eye_z || is_masked() ? fixed::highest()
+                                                    : fixed::lowest(),
+                front.ceiling < back.ceiling          ? front.ceiling
+                : back.ceiling < eye_z || is_masked() ? fixed::lowest()
+                                                      : fixed::highest()};
+    }
+};
 
 /// The row of a masked texture that is level with the eye.
 [[nodiscard]] constexpr fixed masked_eye_row(const level& map, const segment& line, int texture_height,

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
-#include <spanheap/scene/detail/projection.hpp>
+#include <spanheap/scene/detail/planes.hpp>
 
-#include <new>
 #include <span>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
@@ -13,8 +12,7 @@ struct tier_look {
     std::span<const texel_column> texture;
     /// The texture's row that is level with the eye.
     fixed eye_row;
-    light_falloff light;
-    bool untextured;
+    upright_light light;
 };
 
 /// Each part of the wall is a loop of its own. That keeps few values live, and puts columns that share texels
@@ -22,118 +20,144 @@ struct tier_look {
 template <class Projection>
 class wall_sweep {
 public:
-    using edge = typename Projection::edge;
-
     /// `windows` has an entry for each column of the view.
-    wall_sweep(const Projection& projection, const typename Projection::wall& face, column_range columns,
-               stored_rows* windows, int height) noexcept
-        : projection_(projection), face_(face), columns_(columns), windows_(windows), height_(height) {}
+    SPANHEAP_NOINLINE wall_sweep(const frame<Projection>& now, const segment& line,
+                                 const typename Projection::sighting& seen, column_range columns,
+                                 fixed x_offset, stored_rows* windows, int height) noexcept
+        : now_(now), columns_(columns), windows_(windows), height_(height),
+          face_(now.projection.project(line, seen, columns, x_offset + line.offset)) {}
 
-    /// Takes the rows beyond a ceiling (`IsUpper`) or a floor out of the windows, and puts them in `marks`,
-    /// which starts at the first column of the piece. Returns the first column that it set: those before lose
-    /// no row.
+    [[nodiscard]] column_range columns() const noexcept { return columns_; }
+    [[nodiscard]] const typename Projection::wall& face() const noexcept { return face_; }
+
+    /// Takes the rows beyond a ceiling (`IsUpper`) or a floor out of the windows, and gives them to a plane.
     template <bool IsUpper>
-    SPANHEAP_NOINLINE int mark_plane(fixed height, stored_rows* marks) const noexcept {
-        edge line = projection_.edge_at(face_, height);
-        stored_rows* window = windows_ + columns_.left;
-        stored_rows* const end = windows_ + columns_.right;
-        while (!cuts<IsUpper>(line, *window)) {
-            line.advance();
-            if (++window == end) {
-                return columns_.right;
+    SPANHEAP_NOINLINE void mark_plane(fixed height, plane_set& planes, plane_set::id owner) const {
+        edge line =
+            IsUpper ? now_.projection.rows_below(face_, height) : now_.projection.rows_above(face_, height);
+        const column_range columns = reached_by<IsUpper>(line, [](row_range) { return true; });
+        if (columns.empty()) {
+            return;
+        }
+        planes.mark(owner, columns, [&](stored_rows* marks) {
+            for (stored_rows& window : std::span{windows_ + columns.left, windows_ + columns.right}) {
+                take_plane<IsUpper>(line.value.floor(), window, *marks++);
+                line.advance();
             }
-        }
-        const auto first = static_cast<int>(window - windows_);
-        marks += first - columns_.left;
-        for (const int view_height = height_; window != end; ++window, line.advance()) {
-            *marks++ = take_plane<IsUpper>(line, *window, view_height);
-        }
-        return first;
-    }
-
-    /// The same for a plane that is not drawn.
-    template <bool IsUpper>
-    void skip_plane(fixed height) const noexcept {
-        edge line = projection_.edge_at(face_, height);
-        for (int x = columns_.left; x < columns_.right; ++x, line.advance()) {
-            take_plane<IsUpper>(line, windows_[x], height_);
-        }
+        });
     }
 
     /// Adds the strokes from the top (`IsUpper`) or the bottom of the windows to a height, and takes their
-    /// rows out of the windows.
+    /// rows out of the windows. `look()` is asked for a `tier_look` only if some may show.
     template <bool IsUpper>
-    SPANHEAP_NOINLINE void draw_tier(batch<wall_stroke>& strokes, fixed height, const tier_look& look) const {
-        if (look.untextured) [[unlikely]] {
-            sweep_tier<IsUpper>(strokes, height, look.light,
-                                [&](int x, row_range rows, auto /*size*/, lit shade) {
-                                    return plain_stroke(x, rows, look.texture, shade);
-                                });
-            return;
+    SPANHEAP_INLINE void draw_tier(fixed height, auto look) const {
+        if (const tier_reach reach = reach_of_tier<IsUpper>(height); !reach.columns.empty()) {
+            add_strokes<IsUpper>(reach, look());
         }
-        sweep_tier<IsUpper>(
-            strokes, height, look.light,
-            [&projection = projection_, face = face_, texture = look.texture,
-             eye_row = look.eye_row](int x, row_range rows, auto size, lit shade) {
-                const auto step = projection.step_of(size);
-                const texel_column texels =
-                    texture[wrap_column(projection.texture_column(face, x, step), texture.size())];
-                return wall_stroke{
-                    projection.textured(x, rows, eye_row, step, texels.size()), {texels}, shade};
-            });
     }
 
 private:
+    using edge = typename Projection::edge;
+    using row = decltype(edge{}.value.floor());
+
+    struct tier_reach {
+        column_range columns;
+        edge line;
+    };
+
+    /// Leaves out, at both ends, columns whose windows the edge does not come into at all or that are not
+    /// `wanted`, and moves the edge on to the first of the rest. Most walls are hidden in large part.
     template <bool IsUpper>
-    [[nodiscard]] SPANHEAP_INLINE static bool cuts(edge line, row_range window) noexcept {
-        return IsUpper ? line.first_row_below() > window.top : line.end_of_rows_above() < window.bottom;
+    [[nodiscard]] SPANHEAP_INLINE column_range reached_by(edge& line, auto wanted) const noexcept {
+        const row first = line.value.floor();
+        const row last = line.after(columns_.size() - 1).floor();
+        const row deepest = IsUpper ? max_of(first, last) : min_of(first, last);
+        const auto is_reached = [&](const stored_rows& window) {
+            return (IsUpper ? window.top < deepest : window.bottom > deepest) && wanted(window);
+        };
+        const stored_rows* const windows = windows_;
+        column_range columns = columns_;
+        while (!is_reached(windows[columns.left])) {
+            if (++columns.left == columns.right) {
+                return {};
+            }
+        }
+        while (!is_reached(windows[columns.right - 1])) {
+            --columns.right;
+        }
+        line.value = line.after(columns.left - columns_.left);
+        return columns;
     }
 
     template <bool IsUpper>
-    SPANHEAP_INLINE static stored_rows take_plane(edge line, stored_rows& window, int view_height) noexcept {
-        const row_range open = window;
-        if (!cuts<IsUpper>(line, open)) {
-            return {};
+    SPANHEAP_INLINE void take_plane(row limit, stored_rows& window, stored_rows& mark) const noexcept {
+        if (IsUpper ? limit <= window.top : limit >= window.bottom) {
+            mark = {};
+            return;
         }
-        if constexpr (IsUpper) {
-            window.top = static_cast<std::int16_t>(min_of(line.first_row_below(), view_height));
-            return row_range{open.top, min_of(line.first_row_below(), open.bottom)};
+        mark = window;
+        std::int16_t& moving = IsUpper ? window.top : window.bottom;
+        if (IsUpper ? limit < window.bottom : limit > window.top) [[likely]] {
+            (IsUpper ? mark.bottom : mark.top) = moving = static_cast<std::int16_t>(limit);
         } else {
-            window.bottom = static_cast<std::int16_t>(max_of(line.end_of_rows_above(), 0));
-            return row_range{max_of(line.end_of_rows_above(), open.top), open.bottom};
+            moving =
+                static_cast<std::int16_t>(IsUpper ? std::min<row>(limit, height_) : std::max<row>(limit, 0));
         }
     }
 
     template <bool IsUpper>
-    SPANHEAP_INLINE void sweep_tier(batch<wall_stroke>& strokes, fixed height, light_falloff light,
-                                    auto stroke_of) const {
-        const Projection& projection = projection_;
+    [[nodiscard]] SPANHEAP_INLINE tier_reach reach_of_tier(fixed height) const noexcept {
+        edge line =
+            IsUpper ? now_.projection.rows_above(face_, height) : now_.projection.rows_below(face_, height);
+        const column_range columns =
+            reached_by<IsUpper>(line, [](row_range window) { return !window.empty(); });
+        return {columns, line};
+    }
+
+    template <bool IsUpper>
+    SPANHEAP_NOINLINE void add_strokes(const tier_reach& reach, const tier_look& look) const {
+        batch<wall_stroke>& strokes = now_.list->walls;
+        wall_stroke* const first = strokes.room_for(static_cast<std::size_t>(reach.columns.size()));
+        wall_stroke* next = first;
+
+        // Copies, which the stores cannot change. Each member is stored as soon as it is known, which a 386's
+        // few registers need.
+        const Projection& projection = now_.projection;
+        const typename Projection::wall face = face_;
+        const auto [texture, eye_row, light] = look;
+        const repeating_columns across{texture.size()};
         stored_rows* const windows = windows_;
-        edge line = projection.edge_at(face_, height);
-        auto scale = face_.scales;
-        wall_stroke* next = strokes.room_for(static_cast<std::size_t>(columns_.size()));
-        for (int x = columns_.left, right = columns_.right; x < right; ++x, scale.advance(), line.advance()) {
-            row_range rows = windows[x];
-            if constexpr (IsUpper) {
-                rows.bottom = min_of(rows.bottom, line.end_of_rows_above());
-            } else {
-                rows.top = max_of(rows.top, line.first_row_below());
+        edge line = reach.line;
+        per_column scale{face.scales.after(reach.columns.left - columns_.left), face.scales.step};
+        for (int x = reach.columns.left, right = reach.columns.right; x < right;
+             ++x, scale.advance(), line.advance()) {
+            stored_rows& window = windows[x];
+            const row top = IsUpper ? window.top : std::max<row>(window.top, line.value.floor());
+            const row bottom = IsUpper ? std::min<row>(window.bottom, line.value.floor()) : window.bottom;
+            if (top >= bottom) {
+                continue;
             }
-            if (!rows.empty()) {
-                (IsUpper ? windows[x].top : windows[x].bottom) =
-                    static_cast<std::int16_t>(IsUpper ? rows.bottom : rows.top);
-                ::new (next++) wall_stroke{stroke_of(
-                    x, rows, scale.value, light.brightened_by(projection.brightening(scale.value)))};
-            }
+            (IsUpper ? window.top : window.bottom) = static_cast<std::int16_t>(IsUpper ? bottom : top);
+            auto& [run, sample, shade] = *next++;
+            run.x = x;
+            run.top = static_cast<int>(top);
+            run.bottom = static_cast<int>(bottom);
+            shade = light.at(projection.scale_step(scale.value));
+            const auto step = projection.step_of(scale.value);
+            sample = {texture[across.index_of(face.texture_column(x, step))]};
+            projection.align(run, eye_row, step, sample.texels.size());
+        }
+        if (now_.list->style.flat_walls) {
+            make_plain({first, next}, texture);
         }
         strokes.end_at(next);
     }
 
-    const Projection& projection_;
-    const typename Projection::wall& face_;
+    const frame<Projection>& now_;
     column_range columns_;
     stored_rows* windows_;
     int height_;
+    typename Projection::wall face_;
 };
 
 } // namespace spanheap::scene::detail

@@ -13,18 +13,17 @@
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
-/// The subsector whose walls are being added, and the planes that they mark.
+/// The subsector whose walls are being added, and the planes that they mark: `none` for one that is not seen.
 struct room {
     const sector& heights;
-    plane_set::id floor = 0;
-    plane_set::id ceiling = 0;
+    plane_set& planes;
+    plane_set::id floor;
+    plane_set::id ceiling;
 };
 
 template <class Projection>
 class wall_set {
 public:
-    static constexpr std::size_t not_masked = SIZE_MAX;
-
     /// A visible piece of wall that may hide sprites or has a masked texture.
     struct occluder {
         column_range columns;
@@ -35,13 +34,13 @@ public:
         silhouette outline;
         /// The windows just behind it. An opaque wall has none.
         column_store<stored_rows>::origin windows;
-        std::size_t masked_index;
-
-        [[nodiscard]] bool is_masked() const noexcept { return masked_index != not_masked; }
+        /// Among the masked walls, if it is one.
+        std::size_t masked_number;
     };
 
     /// What only an occluder with a masked texture needs.
     struct masked_wall {
+        std::size_t occluder_number;
         typename Projection::wall face;
         /// Whether each column is still to be drawn.
         column_store<std::uint8_t>::origin pending;
@@ -49,7 +48,7 @@ public:
 
     explicit wall_set(extent view)
         : height_(view.height), open_(view.width), windows_(static_cast<std::size_t>(view.width)),
-          index_(view.width) {}
+          index_(view.width), masked_index_(view.width) {}
 
     void clear() noexcept {
         open_.open_all();
@@ -57,134 +56,144 @@ public:
         occluders_.clear();
         masked_.clear();
         index_.clear();
+        masked_index_.clear();
         saved_windows_.clear();
         pending_.clear();
     }
 
-    [[nodiscard]] bool can_see(column_range columns) const noexcept { return open_.any_in(columns); }
+    [[nodiscard]] bool can_see(column_range columns) const noexcept {
+        return open_.first_open(columns) < columns.right;
+    }
 
-    /// Calls `visit(wall, shared_columns)` for each occluder in these columns, from back to front.
+    /// Calls `visit(wall)`, from back to front, for each occluder in these columns and a few beside them,
+    /// until it returns false.
     SPANHEAP_INLINE void for_each_occluder(column_range columns, auto visit) const {
-        index_.for_each_near(columns, [=, first = occluders_.begin()](std::size_t number) {
-            if (const occluder& wall = first[number];
-                wall.columns.left < columns.right && columns.left < wall.columns.right) {
-                visit(wall, wall.columns & columns);
-            }
+        index_.for_each_near(columns, occluders_.begin(), visit);
+    }
+
+    /// The same for those with masked textures, without stopping.
+    SPANHEAP_INLINE void for_each_masked(column_range columns, auto visit) const {
+        masked_index_.for_each_near(columns, masked_.begin(), [&](const masked_wall& wall) {
+            visit(occluders_[wall.occluder_number]);
+            return true;
         });
     }
 
     [[nodiscard]] bool has_masked() const noexcept { return !masked_.empty(); }
     [[nodiscard]] const typename Projection::wall& face_of(const occluder& wall) const noexcept {
-        return masked_[wall.masked_index].face;
+        return masked_[wall.masked_number].face;
     }
     [[nodiscard]] const stored_rows* windows_of(const occluder& wall, int x) noexcept {
         return saved_windows_.at(wall.windows, x);
     }
     [[nodiscard]] std::uint8_t* pending_of(const occluder& wall, int x) noexcept {
-        return pending_.at(masked_[wall.masked_index].pending, x);
+        return pending_.at(masked_[wall.masked_number].pending, x);
     }
 
-    template <class Provider>
-    SPANHEAP_INLINE void add(frame<Projection, Provider>& now, const segment& line, room& inside,
-                             plane_set& planes) {
+    SPANHEAP_INLINE void add(frame<Projection>& now, texel_provider auto& texels, const segment& line,
+                             room& inside) {
         const typename Projection::sighting seen = now.projection.sight(line.from, line.to);
-        if (const column_range piece = open_.first_in(seen.columns); !piece.empty()) {
-            add_visible(now, line, seen, piece, inside, planes);
+        const int left = open_.first_open(seen.columns);
+        if (left >= seen.columns.right) {
+            return;
+        }
+        const side& face = now.map.sides[line.side];
+        const sector& front = inside.heights;
+        if (line.back == no_sector) {
+            add_visible(now, texels, one_sided_wall{line, face, front}, seen, left, inside);
+            return;
+        }
+        const sector& back = now.map.sectors[line.back];
+        const flat_id sky = now.map.sky_flat;
+        const two_sided_wall wall{line, face, front, back,
+                                  front.ceiling_flat == sky && back.ceiling_flat == sky};
+        if (!wall.is_invisible()) {
+            add_visible(now, texels, wall, seen, left, inside);
         }
     }
 
 private:
-    template <class Provider>
-    SPANHEAP_NOINLINE void add_visible(frame<Projection, Provider>& now, const segment& line,
-                                       const typename Projection::sighting& seen, column_range piece,
-                                       room& inside, plane_set& planes) {
-        const wall_kind kind = kind_of(now.map, line, inside.heights);
-        if (kind == wall_kind::invisible) {
-            return;
-        }
-        const wall_layout layout = lay_out(now.map, line, inside.heights, now.eye.z, now.texels);
-        const fixed texture_offset = now.map.sides[line.side].x_offset + line.offset;
-        for (; !piece.empty(); piece = open_.first_in({piece.right, seen.columns.right})) {
-            const typename Projection::wall face = now.projection.project(line, seen, piece, texture_offset);
-            add_piece(now, line, layout, face, piece, inside, planes);
-            remember(line, layout, face, piece);
-        }
-        if (kind == wall_kind::solid) {
+    SPANHEAP_INLINE void add_visible(frame<Projection>& now, texel_provider auto& texels, const auto& wall,
+                                     const typename Projection::sighting& seen, int left, room& inside) {
+        do {
+            const column_range piece{left, open_.first_closed({left, seen.columns.right})};
+            const wall_sweep<Projection> sweep{
+                now, wall.line, seen, piece, wall.face.x_offset, windows_.data(), height_};
+            mark_planes(sweep, wall, inside);
+            draw_tiers(now, texels, sweep, wall, inside);
+            remember(wall.line, wall.outline(now.eye.z), wall.is_masked(), sweep.face(), piece);
+            left = open_.first_open({piece.right, seen.columns.right});
+        } while (left < seen.columns.right);
+        if (wall.is_solid()) {
             open_.close(seen.columns);
         }
     }
 
-    template <class Provider>
-    SPANHEAP_INLINE void add_piece(frame<Projection, Provider>& now, const segment& line,
-                                   const wall_layout& layout, const typename Projection::wall& face,
-                                   column_range columns, room& inside, plane_set& planes) {
-        const wall_sweep<Projection> sweep{now.projection, face, columns, windows_.data(), height_};
-        if (layout.ends_ceiling) {
-            inside.ceiling = planes.with_room(inside.ceiling, columns);
+    SPANHEAP_INLINE static void mark_planes(const wall_sweep<Projection>& sweep, const auto& wall,
+                                            room& inside) {
+        const bool ceiling = inside.ceiling != plane_set::none && wall.ends_ceiling();
+        const bool floor = inside.floor != plane_set::none && wall.ends_floor();
+        if (ceiling) {
+            inside.ceiling = inside.planes.with_room(inside.ceiling, sweep.columns());
         }
-        if (layout.ends_floor) {
-            inside.floor = planes.with_room(inside.floor, columns);
+        if (floor) {
+            inside.floor = inside.planes.with_room(inside.floor, sweep.columns());
         }
         // Sky can reach down over a floor. Doom then shows the younger plane, so that one is marked first.
         const bool ceiling_first = inside.ceiling >= inside.floor;
-        const auto mark_ceiling = [&](stored_rows* marks) {
-            return sweep.template mark_plane<true>(layout.top, marks);
-        };
-        const auto mark_floor = [&](stored_rows* marks) {
-            return sweep.template mark_plane<false>(layout.bottom, marks);
-        };
-        if (layout.ends_ceiling && ceiling_first) {
-            planes.mark(inside.ceiling, columns, mark_ceiling);
+        if (ceiling && ceiling_first) {
+            sweep.template mark_plane<true>(wall.top(), inside.planes, inside.ceiling);
         }
-        if (layout.ends_floor) {
-            planes.mark(inside.floor, columns, mark_floor);
+        if (floor) {
+            sweep.template mark_plane<false>(wall.front.floor, inside.planes, inside.floor);
         }
-        if (layout.ends_ceiling && !ceiling_first) {
-            planes.mark(inside.ceiling, columns, mark_ceiling);
-        }
-        if (!layout.upper.exists() && !layout.lower.exists()) {
-            return;
-        }
-
-        const light_falloff light = now.light.on_wall(line, inside.heights);
-        const auto look_of = [&](tier part) {
-            return tier_look{now.texels.wall(part.texture), part.eye_row, light, now.list.style.flat_walls};
-        };
-        if (layout.upper.exists()) {
-            if (!layout.ends_ceiling) {
-                sweep.template skip_plane<true>(layout.top);
-            }
-            sweep.template draw_tier<true>(now.list.walls, layout.opening_top, look_of(layout.upper));
-        }
-        if (layout.lower.exists()) {
-            if (!layout.ends_floor) {
-                sweep.template skip_plane<false>(layout.bottom);
-            }
-            sweep.template draw_tier<false>(now.list.walls, layout.opening_bottom, look_of(layout.lower));
+        if (ceiling && !ceiling_first) {
+            sweep.template mark_plane<true>(wall.top(), inside.planes, inside.ceiling);
         }
     }
 
-    SPANHEAP_INLINE void remember(const segment& line, const wall_layout& layout,
+    /// A wall with a tier ends the plane beyond it. If that is not seen, its rows are still not the tier's.
+    SPANHEAP_INLINE static void draw_tiers(frame<Projection>& now, texel_provider auto& texels,
+                                           const wall_sweep<Projection>& sweep, const auto& wall,
+                                           room& inside) {
+        const auto look_of = [&](texture_id texture, fixed origin) {
+            return tier_look{texels.wall(texture), origin - now.eye.z + wall.face.y_offset,
+                             now.light.on_wall(wall.line, wall.front)};
+        };
+        if (const texture_id texture = wall.upper(); texture != texture_id::none) {
+            if (inside.ceiling == plane_set::none) {
+                sweep.template mark_plane<true>(wall.top(), inside.planes, plane_set::none);
+            }
+            sweep.template draw_tier<true>(wall.opening_top(),
+                                           [&] { return look_of(texture, wall.upper_origin(texels)); });
+        }
+        if (const texture_id texture = wall.lower(); texture != texture_id::none) {
+            if (inside.floor == plane_set::none) {
+                sweep.template mark_plane<false>(wall.front.floor, inside.planes, plane_set::none);
+            }
+            sweep.template draw_tier<false>(wall.opening_bottom(),
+                                            [&] { return look_of(texture, wall.lower_origin()); });
+        }
+    }
+
+    SPANHEAP_INLINE void remember(const segment& line, const silhouette outline, bool masked,
                                   const typename Projection::wall& face, column_range columns) {
-        if (!layout.outline.cuts_any()) {
+        if (!outline.cuts_any()) {
             return;
         }
-        const bool masked = layout.masked && !layout.outline.opaque;
-        const bool recedes = face.last_scale < face.scales.value;
-        const auto farthest = recedes ? face.last_scale : face.scales.value;
-        const auto nearest = recedes ? face.scales.value : face.last_scale;
         typename column_store<stored_rows>::origin windows{};
-        if (!layout.outline.opaque) {
+        if (!outline.opaque) {
             windows = saved_windows_.claim(columns);
             std::copy_n(windows_.begin() + columns.left, columns.size(),
                         saved_windows_.at(windows, columns.left));
         }
-        occluders_.add(columns, farthest, nearest, &line, layout.outline, windows,
-                       masked ? masked_.size() : not_masked);
+        occluders_.add(columns, min_of(face.scales.value, face.last_scale),
+                       max_of(face.scales.value, face.last_scale), &line, outline, windows, masked_.size());
         if (masked) {
             const auto pending = pending_.claim(columns);
             std::fill_n(pending_.at(pending, columns.left), columns.size(), std::uint8_t{1});
-            masked_.add(face, pending);
+            masked_.add(occluders_.size() - 1, face, pending);
+            masked_index_.add(columns);
         }
         index_.add(columns);
     }
@@ -195,6 +204,7 @@ private:
     batch<occluder> occluders_;
     batch<masked_wall> masked_;
     occluder_index index_;
+    occluder_index masked_index_;
     column_store<stored_rows> saved_windows_;
     column_store<std::uint8_t> pending_;
 };

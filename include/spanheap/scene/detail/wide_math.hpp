@@ -31,6 +31,17 @@ template <int Shift>
     return dividend / divisor + (dividend % divisor > 0 ? 1 : 0);
 }
 
+/// As much of a 64-bit fixed-point number as stepping across the view needs.
+template <int Bits>
+struct wide_fixed {
+    wide raw = 0;
+
+    [[nodiscard]] constexpr wide floor() const noexcept { return raw >> Bits; }
+
+    friend constexpr wide_fixed operator+(wide_fixed a, wide_fixed b) noexcept { return {a.raw + b.raw}; }
+    friend constexpr wide_fixed operator*(wide_fixed a, int n) noexcept { return {a.raw * n}; }
+};
+
 struct wide_vector {
     wide x = 0;
     wide y = 0;
