@@ -8,7 +8,6 @@
 #include <spanheap/scene/detail/projection.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -37,7 +36,7 @@ public:
 
     explicit classic_projection(const lens& optics)
         : cells_(optics.cells_across()),
-          detail_shift_(std::countr_zero(static_cast<unsigned>(optics.pixel_width))),
+          detail_shift_(trailing_zeros(static_cast<unsigned>(optics.pixel_width))),
           middle_x_(fixed::from_int(cells_ / 2)), middle_y_(optics.view.height / 2),
           focal_(cells_ / 2 << detail_shift_), overlay_step_(fixed::from_int(doom_frame.width) / cells_) {
         tabulate_columns();

@@ -48,7 +48,7 @@ public:
                 found |= groups_[index][++zone];
             }
             for (const std::size_t newest = (index + 1) * group_size - 1; found != 0; found &= found - 1) {
-                if (!visit(walls[newest - static_cast<std::size_t>(std::countr_zero(found))])) {
+                if (!visit(walls[newest - static_cast<std::size_t>(trailing_zeros(found))])) {
                     return;
                 }
             }

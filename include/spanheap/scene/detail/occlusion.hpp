@@ -49,7 +49,7 @@ private:
         auto x = static_cast<std::size_t>(columns.left);
         for (; static_cast<int>(x) < columns.right; x = (x | (word_bits - 1)) + 1) {
             if (const word rest = (solid_[x / word_bits] ^ other) >> x % word_bits; rest != 0) {
-                return static_cast<int>(x) + std::countr_zero(rest);
+                return static_cast<int>(x) + trailing_zeros(rest);
             }
         }
         return static_cast<int>(x);

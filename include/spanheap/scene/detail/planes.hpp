@@ -269,7 +269,7 @@ private:
     std::array<id, 1 << bucket_bits> buckets_{};
     batch<marked_plane> marked_;
     std::vector<stored_rows> outline_;
-    std::vector<int> span_starts_;
+    own_vector<int> span_starts_;
 };
 
 } // namespace spanheap::scene::detail

@@ -6,7 +6,7 @@
 
 #include <span>
 
-namespace spanheap::scene::detail {
+namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// Adds the part of each post that shows through the window, in column x and that many more.
 SPANHEAP_INLINE void add_posts(batch<post_stroke>::appender& strokes, const auto& ruler,
