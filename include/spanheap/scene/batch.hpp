@@ -42,7 +42,7 @@ public:
     void clear() noexcept { end_ = begin_; }
 
     /// Adds the item that has these members.
-    SPANHEAP_INLINE void add(auto... members) {
+    SPANHEAP_INLINE void add(const auto&... members) {
         if (end_ == limit_) [[unlikely]] {
             grow(1);
         }
@@ -53,7 +53,8 @@ public:
 
     /// For a tight loop: set up to `count` items from here on, and then say where they `end_at`.
     [[nodiscard]] Item* room_for(std::size_t count) {
-        if (static_cast<std::size_t>(limit_ - end_) < count) [[unlikely]] {
+        // In bytes, which needs no division.
+        if (static_cast<std::size_t>(limit_ - end_) * sizeof(Item) < count * sizeof(Item)) [[unlikely]] {
             grow(count);
         }
         return end_;

@@ -23,6 +23,8 @@ public:
         count_ = 0;
     }
 
+    [[nodiscard]] std::size_t size() const noexcept { return count_; }
+
     /// Walls are numbered from 0 as they are added.
     void add(column_range columns) {
         if (count_ % group_size == 0) {

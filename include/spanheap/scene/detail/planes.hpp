@@ -10,6 +10,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
@@ -33,15 +34,16 @@ public:
         pieces_.clear();
         marks_.clear();
         marked_.clear();
-        buckets_.fill(none);
+        std::memset(buckets_.data(), 0xff, sizeof buckets_); // All `none`.
     }
 
     /// The first plane of this look. All sky is alike.
     [[nodiscard]] id find(const level& map, fixed height, flat_id flat, std::int16_t light) {
         const look wanted = flat == map.sky_flat ? look{0_fx, flat, 0} : look{height, flat, light};
-        const std::uint32_t hash = (wanted.height.bits() >> 12) + static_cast<std::uint32_t>(flat) * 977 +
-                                   static_cast<std::uint32_t>(wanted.light);
-        id& bucket = buckets_[hash * 0x9e3779b1U >> (32 - bucket_bits)];
+        const std::uint32_t hash =
+            wanted.height.bits() + (wanted.height.bits() >> 8) +
+            ((static_cast<std::uint32_t>(flat) * 9 + static_cast<std::uint32_t>(wanted.light)) << 16);
+        id& bucket = buckets_[(hash >> 16) % buckets_.size()];
         for (id candidate = bucket; candidate != none; candidate = planes_[candidate].next_in_bucket) {
             if (planes_[candidate].appearance == wanted) {
                 return candidate;
@@ -52,7 +54,7 @@ public:
 
     /// `wanted` if none of these columns of it is marked, or else a new plane like it.
     [[nodiscard]] SPANHEAP_INLINE id with_room(id wanted, column_range columns) {
-        const bool clashes = !(planes_[wanted].columns & columns).empty() && has_marks(wanted, columns);
+        const bool clashes = planes_[wanted].columns.meets(columns) && has_marks(wanted, columns);
         return clashes ? add(planes_[wanted].appearance, none) : wanted;
     }
 
@@ -80,8 +82,6 @@ public:
     }
 
 private:
-    static constexpr int bucket_bits = 8;
-
     struct look {
         fixed height;
         flat_id flat;
@@ -90,12 +90,14 @@ private:
         friend constexpr bool operator==(look, look) = default;
     };
 
+    /// Its size is a power of two, since planes are found by number.
     struct plane {
         look appearance;
         id next_in_bucket;
         std::uint32_t first_piece = none;
         std::uint32_t last_piece = none;
         column_range columns{largest_frame.width, 0};
+        std::uint32_t padding = 0;
     };
 
     /// In the order of their flats, so that the drawers change texels seldom.
@@ -124,6 +126,9 @@ private:
 
     [[nodiscard]] bool has_marks(id owner, column_range columns) noexcept {
         for (std::uint32_t index = planes_[owner].first_piece; index != none; index = pieces_[index].next) {
+            if (!pieces_[index].columns.meets(columns)) {
+                continue;
+            }
             const column_range shared = pieces_[index].columns & columns;
             for (int x = shared.left; x < shared.right; ++x) {
                 if (!at(pieces_[index].rows, x)->empty()) {
@@ -266,7 +271,7 @@ private:
     batch<plane> planes_;
     batch<piece> pieces_;
     column_store<stored_rows> marks_;
-    std::array<id, 1 << bucket_bits> buckets_{};
+    std::array<id, 256> buckets_{};
     batch<marked_plane> marked_;
     std::vector<stored_rows> outline_;
     own_vector<int> span_starts_;

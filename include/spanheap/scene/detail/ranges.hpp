@@ -18,6 +18,11 @@ struct column_range {
     [[nodiscard]] constexpr bool empty() const noexcept { return left >= right; }
     [[nodiscard]] constexpr int size() const noexcept { return right - left; }
 
+    /// Whether the two share a column, if neither is empty.
+    [[nodiscard]] constexpr bool meets(column_range other) const noexcept {
+        return left < other.right && other.left < right;
+    }
+
     /// Takes off what `other` covers, unless that would leave a hole.
     constexpr void trim(column_range other) noexcept {
         if (other.left <= left) {

@@ -45,7 +45,7 @@ public:
             thing.style == sprite_style::bright ? now.light.full_bright() : sector_light;
         const paint finish{light.at(now.projection.scale_step(place.scale)), thing.translation,
                            thing.style == sprite_style::fuzz};
-        by_distance_.add(place.scale, sprites_.size());
+        by_distance_.add(place.scale, by_distance_.size());
         sprites_.add(place, picture, finish, thing.position, thing.z, top);
     }
 
@@ -118,10 +118,10 @@ private:
         // A farther wall's windows lie within a nearer one's, so only the first cut of a column counts.
         column_range uncut_below = shown;
         walls.for_each_occluder(shown, [&](const occluder& wall) {
-            const column_range shared = wall.columns & shown;
-            if (wall.nearest < thing.place.scale || shared.empty() || is_behind(wall, thing)) {
+            if (wall.nearest < thing.place.scale || !wall.columns.meets(shown) || is_behind(wall, thing)) {
                 return true;
             }
+            const column_range shared = wall.columns & shown;
             stored_rows* const windows = windows_.data();
             if (wall.outline.opaque) {
                 make_empty(windows + shared.left, shared.size());

@@ -188,11 +188,12 @@ private:
                         saved_windows_.at(windows, columns.left));
         }
         occluders_.add(columns, min_of(face.scales.value, face.last_scale),
-                       max_of(face.scales.value, face.last_scale), &line, outline, windows, masked_.size());
+                       max_of(face.scales.value, face.last_scale), &line, outline, windows,
+                       masked_index_.size());
         if (masked) {
             const auto pending = pending_.claim(columns);
             std::fill_n(pending_.at(pending, columns.left), columns.size(), std::uint8_t{1});
-            masked_.add(occluders_.size() - 1, face, pending);
+            masked_.add(index_.size(), face, pending);
             masked_index_.add(columns);
         }
         index_.add(columns);
