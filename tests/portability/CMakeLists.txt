@@ -1,30 +1,20 @@
 # Checks for machines other than this one. Each needs a package of its own, so CI runs them by this target.
 add_custom_target(check-portability)
 
-function(spanheap_add_check name)
-  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${name} PRIVATE spanheap::spanheap)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  add_custom_target(run-${name} COMMAND ${name})
-  add_dependencies(check-portability run-${name})
-endfunction()
-
-# Any use of floating point at run time fails to link.
-spanheap_add_check(i386 i386.cpp)
-target_compile_options(i386 PRIVATE -m32 -march=i386 -fcf-protection=none -fno-exceptions -fno-rtti
-                       -idirafter /usr/include/${CMAKE_LIBRARY_ARCHITECTURE})
-target_compile_options(i386 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-mno-80387>) # Clang would lose `long double`.
-target_link_options(i386 PRIVATE -m32)
+add_subdirectory(conformance)
 
 # The drawers' tests again, with the intrinsics emulated, so that a CPU without AVX-512 tests those kernels too.
 get_target_property(draw_tests test-draw SOURCES)
 list(TRANSFORM draw_tests PREPEND ../draw/)
-spanheap_add_check(emulated-avx512 ${draw_tests} ../simd/divide_test.cpp)
+add_executable(emulated-avx512 EXCLUDE_FROM_ALL ${draw_tests} ../simd/divide_test.cpp)
+target_include_directories(emulated-avx512 PRIVATE ..)
 target_include_directories(emulated-avx512 SYSTEM PRIVATE emulated_x86)
 target_compile_options(emulated-avx512 PRIVATE -O1 -Wno-psabi -include immintrin.h)
-target_link_libraries(emulated-avx512 PRIVATE test_main)
-set_target_properties(emulated-avx512 PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(emulated-avx512 PRIVATE spanheap::spanheap test_main)
+set_target_properties(emulated-avx512 PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_custom_target(run-emulated-avx512 COMMAND emulated-avx512)
+add_dependencies(check-portability run-emulated-avx512)
 
 # The same tests for the NEON kernels, cross-compiled and run by QEMU.
 add_custom_target(run-neon

@@ -19,7 +19,8 @@ struct std_sync {
     template <class T>
     using plain = T;
 
-    using mutex = std::mutex;
+    /// Given `{}`, an aggregate is filled with no call of a constructor that files share: see core/abi.hpp.
+    struct mutex : std::mutex {};
 
     /// Memory for metadata. Another policy may return null where this throws: the call that needed the memory
     /// then fails, and changes nothing.

@@ -19,6 +19,7 @@ namespace spanheap::inline SPANHEAP_ABI::stream {
 
 /// How threads wait: a short spin, then sleep. A model checker passes another policy with the same members.
 struct spin_then_sleep : std_sync {
+    using mutex = std::mutex;
     using condition_variable = std::condition_variable;
 
     /// Tens of microseconds: about what a sleep and a wake-up cost.
@@ -75,14 +76,14 @@ private:
 
     SPANHEAP_NOINLINE void wake() {
         {
-            const std::lock_guard lock(mutex_);
+            const std::lock_guard lock(sleep_.mutex);
             awaited_.store(nobody, std::memory_order_seq_cst); // One system call per sleep is enough.
         }
-        raised_.notify_one();
+        sleep_.raised.notify_one();
     }
 
     SPANHEAP_NOINLINE std::uint64_t sleep_until(std::uint64_t target) {
-        for (std::unique_lock lock(mutex_);; raised_.wait(lock)) {
+        for (std::unique_lock lock(sleep_.mutex);; sleep_.raised.wait(lock)) {
             awaited_.store(target, std::memory_order_seq_cst);
             if (const std::uint64_t seen = value_.load(std::memory_order_seq_cst); seen >= target) {
                 awaited_.store(nobody, std::memory_order_seq_cst);
@@ -93,8 +94,11 @@ private:
 
     typename Sync::template atomic<std::uint64_t> value_{0};
     typename Sync::template atomic<std::uint64_t> awaited_{nobody};
-    typename Sync::mutex mutex_;
-    typename Sync::condition_variable raised_;
+    // An aggregate, for the same reason as `std_sync::mutex`.
+    struct {
+        typename Sync::mutex mutex;
+        typename Sync::condition_variable raised;
+    } sleep_{};
 };
 
 } // namespace detail

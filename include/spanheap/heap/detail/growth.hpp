@@ -276,7 +276,7 @@ private:
     pool<Sync>& pool_;
     backend_ref backend_;
     heap_options options_;
-    typename Sync::mutex mutex_;
+    typename Sync::mutex mutex_{};
     std::uint64_t patience_ = 0; ///< How many times `serve` yields to an awaited chunk. The mutex guards it.
     std::uint64_t waited_ = 0;
     counter committed_;

@@ -89,7 +89,7 @@ private:
         }
     }
 
-    typename Sync::mutex mutex_;
+    typename Sync::mutex mutex_{};
     owned_array<Sync, record> table_; ///< A hash table, at most half full.
     std::size_t live_ = 0;
     std::uint64_t serial_ = 0;

@@ -66,7 +66,7 @@ public:
         }
     }
 
-    owned_array(owned_array&& other) noexcept : std::span<T>(std::exchange(other.view(), {})) {}
+    owned_array(owned_array&& other) noexcept : std::span<T>(other.view()) { other.view() = {}; }
 
     owned_array& operator=(owned_array&& other) noexcept {
         std::swap(view(), other.view());

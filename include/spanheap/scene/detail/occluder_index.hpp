@@ -61,7 +61,7 @@ private:
     using word = std::size_t;
     static constexpr std::size_t group_size = std::numeric_limits<word>::digits;
     static constexpr unsigned zones = 64;
-    using group = std::array<word, zones>;
+    struct group : std::array<word, zones> {}; // A type of the library's own: see core/abi.hpp.
 
     [[nodiscard]] std::size_t zone_of(int x) const noexcept {
         return static_cast<std::size_t>(x >> zone_shift_);
