@@ -28,7 +28,7 @@ foreach(sample draw heap)
   add_test(NAME minimal-${sample} COMMAND minimal-${sample})
 endforeach()
 
-foreach(part core math simd draw vga scene heap stream backends doom d3d heap_replay portability)
+foreach(part core math simd draw vga scene heap stream c backends doom d3d heap_replay portability)
   add_subdirectory(${part})
 endforeach()
 

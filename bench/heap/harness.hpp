@@ -171,10 +171,9 @@ void measure(benchmark::State& state) {
 
 /// Registers every workload. `Shared` is the allocator for two threads, and `Frames` the one for frames.
 template <class Allocator, class Shared, class Frames>
-bool register_workloads(const std::string& allocator) {
+bool register_workloads(const std::string& allocator, const std::string& prefix = "") {
     const auto add = [&](const std::string& name, void (*function)(benchmark::State&)) {
-        benchmark::RegisterBenchmark((name + '/' + allocator).c_str(), function)
-
+        benchmark::RegisterBenchmark((prefix + name + '/' + allocator).c_str(), function)
             ->Unit(benchmark::kMicrosecond);
     };
     add("heap/pair", measure<pair<Allocator>>);

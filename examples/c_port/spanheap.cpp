@@ -1,0 +1,2 @@
+// The one C++ file of a C program.
+#include <spanheap/c/implementation.hpp>

@@ -1,0 +1,447 @@
+// The C API against the C++ one, and against the words of its own header.
+#include "support/catch.hpp"
+#include "support/dice.hpp"
+
+#include <spanheap/c/spanheap.h>
+#include <spanheap/draw/fuzz.hpp>
+#include <spanheap/draw/patch.hpp>
+#include <spanheap/draw/slope.hpp>
+#include <spanheap/math/trig.hpp>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace {
+
+using namespace spanheap;
+
+TEST_CASE("Fixed point and angles in C give the results of C++") {
+    test::dice random{1};
+    std::vector<std::int32_t> values{0,       1,       -1,        65536,     -65536,
+                                     1 << 14, 1 << 30, INT32_MAX, INT32_MIN, -INT32_MAX};
+    std::generate_n(std::back_inserter(values), 300, [&] { return random.any_magnitude(); });
+    std::vector<std::int32_t> quotients(values.size());
+    for (const std::int32_t a : values) {
+        spanheap_divide_each(std::vector(values.size(), a).data(), values.data(), quotients.data(),
+                             values.size());
+        for (std::size_t i = 0; const std::int32_t b : values) {
+            const fixed x = fixed::from_raw(a);
+            const fixed y = fixed::from_raw(b);
+            if (spanheap_multiply(a, b) != (x * y).raw() || spanheap_divide(a, b) != (x / y).raw() ||
+                quotients[i++] != (x / y).raw() || spanheap_doom_divide(a, b) != doom_divide(x, y).raw() ||
+                spanheap_direction_of(a, b) != direction_of(x, y).raw()) {
+                FAIL(a << " and " << b);
+            }
+        }
+    }
+    for (std::uint32_t step = 0; step < SPANHEAP_FINE_STEPS; ++step) {
+        const angle a = angle::from_raw(step << SPANHEAP_FINE_SHIFT | random.bits() >> 13);
+        if (spanheap_sine(a.raw()) != sine(a).raw() || spanheap_cosine(a.raw()) != cosine(a).raw() ||
+            spanheap_tangent(a.raw()) != tangent(a).raw()) {
+            FAIL("fine step " << step);
+        }
+    }
+    CHECK(spanheap_doom_divide(65536, INT32_MIN) == INT32_MIN);
+    CHECK(spanheap_arctangent_table[2048] == 0x2000'0000);
+}
+
+/// Random graphics, and a surface and a style beside a model of them that paints one pixel at a time.
+struct easel {
+    static constexpr int width = 75;
+    static constexpr int height = 90;
+    static constexpr int pitch = 96;
+
+    test::dice random{2};
+    std::vector<std::uint32_t> art = noise(1 << 15);
+    std::vector<std::uint32_t> found = noise(pitch * pitch);
+    std::vector<std::uint32_t> expected = found;
+    colormap glows{};
+    spanheap_surface screen{};
+    spanheap_style style{};
+
+    easel() {
+        std::ranges::generate(glows, [&] { return random.one_in(2); });
+    }
+
+    std::vector<std::uint32_t> noise(std::size_t count) {
+        std::vector<std::uint32_t> words(count);
+        std::ranges::generate(words, [&] { return random.bits(); });
+        return words;
+    }
+
+    const std::uint8_t* somewhere() {
+        return reinterpret_cast<const std::uint8_t*>(&art[random.bits() % 9000]);
+    }
+    [[nodiscard]] bool rgba() const { return screen.format >= SPANHEAP_RGBA_ROW_MAJOR; }
+    [[nodiscard]] bool has(unsigned flag) const { return (style.flags & flag) != 0; }
+    [[nodiscard]] int cells() const { return ((width - 1) >> screen.cell_shift) + 1; }
+
+    /// Each choice is mostly the usual one, so that the combinations with code of their own come up often.
+    void choose(std::initializer_list<spanheap_sampling> samplings) {
+        const auto format = static_cast<spanheap_format>(random.one_in(2) ? 0 : random.between(0, 3));
+        screen = {found.data(),
+                  width,
+                  height,
+                  random.one_in(2) ? 0 : pitch,
+                  format,
+                  random.one_in(4) ? random.between(1, 2) : 0,
+                  random.one_in(4) ? SPANHEAP_ISA_SCALAR : SPANHEAP_ISA_BEST};
+        style = {};
+        style.sampling = samplings.begin()[random.bits() % samplings.size()];
+        if (rgba() && style.sampling != SPANHEAP_PACKED && random.one_in(4)) {
+            style.flags = SPANHEAP_RGBA_TEXELS;
+        } else {
+            style.translation = random.one_in(4) ? somewhere() : nullptr;
+            style.brightmap = random.one_in(5) ? glows.data() : nullptr;
+        }
+        style.flags |= random.one_in(5) ? unsigned{SPANHEAP_KEYED} : 0;
+        style.flags |= rgba() == has(SPANHEAP_RGBA_TEXELS) && random.one_in(8) ? unsigned{SPANHEAP_UNLIT} : 0;
+        style.writing =
+            static_cast<spanheap_writing>(random.one_in(2) ? 0 : random.between(1, 3) + (rgba() ? 3 : 0));
+        style.bright = somewhere();
+        style.table = somewhere();
+        style.opacity = static_cast<std::uint8_t>(random.bits());
+        style.key = entry(somewhere(), 0, has(SPANHEAP_RGBA_TEXELS));
+        style.width_bits = random.between(0, 7);
+        style.height_bits = random.between(0, 7);
+    }
+
+    static std::uint32_t entry(const void* table, std::int64_t index, bool wide) {
+        return wide ? static_cast<const std::uint32_t*>(table)[index]
+                    : static_cast<const std::uint8_t*>(table)[index];
+    }
+
+    [[nodiscard]] std::uint32_t shaded(std::uint32_t texel, const void* light) const {
+        if (has(SPANHEAP_RGBA_TEXELS)) {
+            return has(SPANHEAP_UNLIT) ? texel : tinted{entry(light, 0, true)}(texel);
+        }
+        texel = style.translation != nullptr ? style.translation[texel] : texel;
+        if (style.brightmap != nullptr && style.brightmap[texel] != 0) {
+            return entry(style.bright, texel, rgba());
+        }
+        return has(SPANHEAP_UNLIT) ? texel : entry(light, texel, rgba());
+    }
+
+    [[nodiscard]] std::uint32_t written(std::uint32_t under, std::uint32_t over) const {
+        switch (style.writing) {
+        case SPANHEAP_SHADOW:
+            return style.table[under];
+        case SPANHEAP_TRANSLUCENT:
+            return style.table[under * 256 + over];
+        case SPANHEAP_REVERSE_TRANSLUCENT:
+            return style.table[over * 256 + under];
+        case SPANHEAP_CONSTANT_ALPHA:
+            return constant_alpha{style.opacity}(under, over);
+        case SPANHEAP_SOURCE_ALPHA:
+            return source_alpha{}(under, over);
+        case SPANHEAP_ADDITIVE:
+            return additive{}(under, over);
+        default:
+            return over;
+        }
+    }
+
+    [[nodiscard]] std::size_t index_of(int x, int y) const {
+        const bool rows = screen.format == SPANHEAP_ROW_MAJOR || screen.format == SPANHEAP_RGBA_ROW_MAJOR;
+        const int line = screen.pitch != 0 ? pitch : rows ? width : height;
+        return static_cast<std::size_t>(rows ? y * line + x : x * line + y);
+    }
+
+    void put(int cell, int y, std::uint32_t colour) {
+        for (int x = cell << screen.cell_shift; x < std::min((cell + 1) << screen.cell_shift, width); ++x) {
+            const std::size_t at = index_of(x, y);
+            const std::uint32_t mixed = written(entry(expected.data(), static_cast<int>(at), rgba()), colour);
+            rgba() ? void(expected[at] = mixed)
+                   : void(reinterpret_cast<std::uint8_t*>(expected.data())[at] =
+                              static_cast<std::uint8_t>(mixed));
+        }
+    }
+
+    void paint(int cell, int y, const auto& run, std::int64_t index) {
+        const std::uint32_t texel =
+            entry(run.texels, style.sampling == SPANHEAP_SOLID ? 0 : index, has(SPANHEAP_RGBA_TEXELS));
+        if (!has(SPANHEAP_KEYED) || texel != style.key) {
+            put(cell, y, shaded(texel, run.light));
+        }
+    }
+
+    [[nodiscard]] std::int64_t place_in_flat(std::uint32_t u, std::uint32_t v) const {
+        const int across = style.sampling == SPANHEAP_SIZED ? style.width_bits : 6;
+        const int down = style.sampling == SPANHEAP_SIZED ? style.height_bits : 6;
+        return (v % (1U << down) << across) + u % (1U << across);
+    }
+
+    /// Draws the shapes one by one or as a batch, by turns.
+    template <class Shape>
+    void check(int round, const std::vector<Shape>& shapes, auto one, auto batch) {
+        const spanheap_style* const given = style.sampling == SPANHEAP_REPEAT && style.flags == 0 &&
+                                                    style.writing == SPANHEAP_OPAQUE && !style.translation &&
+                                                    !style.brightmap
+                                                ? nullptr
+                                                : &style;
+        if (round % 2 == 0) {
+            std::ranges::for_each(shapes, [&](const Shape& each) { one(&screen, &each, given); });
+        } else {
+            batch(&screen, shapes.data(), shapes.size(), given);
+        }
+        CAPTURE(round, screen.format, screen.cell_shift, style.sampling, style.flags, style.writing);
+        REQUIRE((found == expected));
+    }
+
+    std::size_t batch_size() { return random.one_in(40) ? 700 : 14; }
+};
+
+TEST_CASE_METHOD(easel, "Columns follow any style on any surface") {
+    for (int round = 0; round < 1500; ++round) {
+        choose({SPANHEAP_REPEAT, SPANHEAP_REPEAT, SPANHEAP_CLAMPED, SPANHEAP_CLAMPED, SPANHEAP_SOLID});
+        std::vector<spanheap_column> columns(batch_size());
+        for (spanheap_column& run : columns) {
+            const int rows = random.one_in(2) ? 1 << random.between(0, 8) : random.between(1, 200);
+            const int top = random.between(0, 20);
+            run = {random.between(0, cells() - 1),
+                   top,
+                   random.one_in(3) ? top + random.between(-1, 6) : random.between(0, height),
+                   random.between(-99'999, 999'999),
+                   random.between(-20'000, 150'000),
+                   somewhere(),
+                   static_cast<std::size_t>(rows),
+                   somewhere()};
+            for (int y = run.top; y < run.bottom; ++y) {
+                const int row = (run.v + (y - run.top) * run.step) >> 16;
+                paint(run.x, y, run,
+                      style.sampling == SPANHEAP_CLAMPED ? std::clamp(row, 0, rows - 1)
+                                                         : (row % rows + rows) % rows);
+            }
+        }
+        check(round, columns, spanheap_draw_column, spanheap_draw_columns);
+    }
+}
+
+TEST_CASE_METHOD(easel, "Spans follow any style on any surface") {
+    for (int round = 0; round < 1500; ++round) {
+        choose({SPANHEAP_REPEAT, SPANHEAP_REPEAT, SPANHEAP_PACKED, SPANHEAP_SIZED, SPANHEAP_SOLID});
+        std::vector<spanheap_span> spans(batch_size());
+        for (const void* const flat = somewhere(); spanheap_span & run : spans) {
+            run = {random.between(0, height - 1),
+                   random.between(0, 8),
+                   random.between(0, random.one_in(3) ? 12 : cells()),
+                   random.any_magnitude(),
+                   random.any_magnitude(),
+                   random.any_magnitude(),
+                   random.any_magnitude(),
+                   flat,
+                   somewhere()};
+            const auto raw = &fixed::from_raw;
+            const span whole{run.y, run.left, run.right, raw(run.u), raw(run.v), raw(run.du), raw(run.dv)};
+            const packed_flat packed{{flat_texels{somewhere(), 4096}}};
+            for (int x = run.left; x < run.right; ++x) {
+                const span rest = style.sampling == SPANHEAP_PACKED
+                                      ? without_first(x - run.left, whole, packed)
+                                      : without_first(x - run.left, whole, exact_flat{packed});
+                paint(x, run.y, run, place_in_flat(rest.u.bits() >> 16, rest.v.bits() >> 16));
+            }
+        }
+        check(round, spans, spanheap_draw_span, spanheap_draw_spans);
+    }
+}
+
+TEST_CASE_METHOD(easel, "Sloped spans show the texels that C++ picks") {
+    for (int round = 0; round < 200; ++round) {
+        choose({SPANHEAP_REPEAT, SPANHEAP_SIZED, SPANHEAP_SOLID});
+        std::vector<spanheap_sloped_span> spans(batch_size());
+        for (spanheap_sloped_span& run : spans) {
+            const auto real = [&](int low, int high) {
+                return random.between(low * 100, high * 100) / 100.0;
+            };
+            run = {random.between(0, height - 1),
+                   random.between(0, 8),
+                   random.between(0, cells()),
+                   {real(-900, 900), real(-900, 900), real(9, 20)},
+                   {real(-9, 9), real(-9, 9), real(-1, 1) / 10},
+                   somewhere(),
+                   somewhere()};
+            std::array<std::uint32_t, width> places{};
+            const auto place = [&](int u, int v) {
+                return static_cast<std::uint32_t>(
+                    place_in_flat(static_cast<std::uint32_t>(u), static_cast<std::uint32_t>(v)));
+            };
+            detail::scalar_span(linear_surface<layout::row_major, std::uint32_t>{places.data(), width, 1},
+                                make_sloped_span<double>(0, run.left, run.right,
+                                                         {run.first.u, run.first.v, run.first.w},
+                                                         {run.step.u, run.step.v, run.step.w}),
+                                place, unlit{}, opaque{});
+            for (int x = run.left; x < run.right; ++x) {
+                paint(x, run.y, run, places[static_cast<std::size_t>(x)]);
+            }
+        }
+        check(
+            round, spans,
+            [](auto* to, auto* run, auto* look) { spanheap_draw_sloped_spans(to, run, 1, look); },
+            spanheap_draw_sloped_spans);
+    }
+}
+
+TEST_CASE_METHOD(easel, "Fuzz copies darkened neighbours, and carries its phase on") {
+    constexpr std::string_view pattern = "v^v^vv^vv^vvv^vvv^^^^v^^vvvv^v^vv^^vv^^^^vvvv^vv^v";
+    for (int round = 0, phase = 0; round < 200; ++round) {
+        choose({SPANHEAP_REPEAT});
+        style = {};
+        style.flags = rgba() ? unsigned{SPANHEAP_RGBA_TEXELS} : 0;
+        const spanheap_fuzz_column run{random.between(0, cells() - 1), random.between(0, 3),
+                                       random.between(0, height), phase};
+        const void* const shade = somewhere();
+        for (int y = std::max(run.top, 1); y < std::min(run.bottom, height - 1);
+             ++y, phase = (phase + 1) % 50) {
+            const int from = y + (pattern[static_cast<std::size_t>(phase)] == 'v' ? 1 : -1);
+            put(run.x, y,
+                shaded(entry(expected.data(), static_cast<int>(index_of(run.x << screen.cell_shift, from)),
+                             rgba()),
+                       shade));
+        }
+        CHECK(spanheap_next_phase(&run, height) == phase);
+        check(
+            round, std::vector{run},
+            [&](auto* to, auto*, auto*) {
+                CHECK(spanheap_draw_fuzz(to, run.x, run.top, run.bottom, run.phase, shade) == phase);
+            },
+            [&](auto* to, auto* runs, std::size_t count, auto*) {
+                spanheap_draw_fuzz_columns(to, runs, count, shade);
+            });
+    }
+}
+
+TEST_CASE_METHOD(easel, "Patches are placed, stretched and clipped") {
+    const std::array<spanheap_post, 3> posts{{{0, somewhere(), 3}, {5, somewhere(), 9}, {2, somewhere(), 1}}};
+    const std::array<std::uint32_t, 4> starts{0, 2, 2, 3};
+    const spanheap_patch picture{3, 14, 1, 4, starts.data(), posts.data()};
+    for (int round = 0; round < 400; ++round) {
+        choose({SPANHEAP_REPEAT});
+        style.flags = !rgba() && random.one_in(2) ? unsigned{SPANHEAP_UNLIT} : 0;
+        const void* const light = has(SPANHEAP_UNLIT) ? nullptr : somewhere();
+        const int scale = random.between(1, 3);
+        const int left = random.between(-3, cells() / scale);
+        const int top = random.between(-14, height / scale);
+        for (const spanheap_post& run : posts) {
+            for (int i = 0; i < static_cast<int>(run.height) * scale * scale; ++i) {
+                const int x = (left + (&run == &posts[2] ? 2 : 0)) * scale + i % scale;
+                const int y = (top + run.top) * scale + i / scale;
+                if (x >= 0 && x < cells() && y >= 0 && y < height) {
+                    put(x, y, shaded(run.texels[i / scale / scale], light));
+                }
+            }
+        }
+        const spanheap_patch_grid grid{0, 0, 320 * scale, 200 * scale, 320, 200};
+        spanheap_draw_patch(&screen, &picture, left + 1, top + 4, scale == 1 ? nullptr : &grid, light,
+                            &style);
+        REQUIRE((found == expected));
+    }
+}
+
+TEST_CASE_METHOD(easel, "Pictures are transposed both ways, and converted") {
+    std::vector<std::uint8_t> columns(width * height);
+    std::vector<std::uint8_t> rows(width * height);
+    const auto in = [](void* pixels, spanheap_format format) {
+        return spanheap_surface{pixels, width, height, 0, format, 0, SPANHEAP_ISA_BEST};
+    };
+    const std::array all{in(expected.data(), SPANHEAP_ROW_MAJOR), in(columns.data(), SPANHEAP_COLUMN_MAJOR),
+                         in(rows.data(), SPANHEAP_ROW_MAJOR), in(found.data(), SPANHEAP_RGBA_ROW_MAJOR)};
+    spanheap_transpose(&all[0], &all[1]);
+    spanheap_transpose(&all[1], &all[2]);
+    spanheap_convert_to_rgba(&all[2], art.data(), &all[3]);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const std::uint32_t index = entry(expected.data(), static_cast<int>(i), false);
+        if (columns[i % width * height + i / width] != index || found[i] != art[index]) {
+            FAIL("pixel " << i);
+        }
+    }
+    CHECK(spanheap_isa_supported(SPANHEAP_ISA_BEST));
+    CHECK(spanheap_isa_supported(SPANHEAP_ISA_AVX512) == is_supported(isa::avx512));
+}
+
+/// A backend whose chunks have a name and no mapping.
+struct device {
+    std::set<std::uint64_t> buffers;
+    std::uint64_t names = 0;
+    bool here = true;
+    spanheap_status answer = SPANHEAP_OK;
+
+    spanheap_backend backend{
+        this,
+        [](void* user, std::uint64_t /*size*/, spanheap_chunk* made) {
+            device& self = *static_cast<device*>(user);
+            if (self.answer == SPANHEAP_OK) {
+                self.buffers.insert(made->buffer = ++self.names);
+            }
+            return self.answer;
+        },
+        [](void* user, spanheap_chunk chunk) { static_cast<device*>(user)->buffers.erase(chunk.buffer); },
+        [](void* user) { return static_cast<device*>(user)->here ? 1 : 0; }, 1};
+    spanheap_slice slice{};
+};
+
+TEST_CASE_METHOD(device, "A heap in C grows through its callbacks, and reports errors as codes") {
+    spanheap_heap* const heap = spanheap_heap_create(&backend, nullptr);
+    CHECK(spanheap_heap_allocate(heap, 0, 1, &slice) == SPANHEAP_INVALID_SIZE);
+    CHECK(spanheap_heap_allocate(heap, 1, 0, &slice) == SPANHEAP_INVALID_ALIGNMENT);
+    for (const spanheap_status error : {SPANHEAP_OUT_OF_MEMORY, SPANHEAP_BACKEND_FAILED}) {
+        answer = error;
+        CHECK(spanheap_heap_allocate(heap, 1, 1, &slice) == error);
+    }
+    answer = SPANHEAP_OK;
+    here = false;
+    CHECK(spanheap_status_name(spanheap_heap_allocate(heap, 1, 1, &slice)) == std::string{"growth_pending"});
+    spanheap_heap_free(heap, slice.id); // Still zero.
+    here = true;
+    CHECK(spanheap_heap_growth_wanted(heap));
+    CHECK(spanheap_status_name(spanheap_heap_grow(heap)) == std::string{"ok"});
+    REQUIRE(spanheap_heap_allocate(heap, 1, 1, &slice) == SPANHEAP_OK);
+    CHECK((slice.buffer == 1 && slice.offset == 0 && slice.id.bits != 0));
+    CHECK(spanheap_heap_trim(heap, 0) == 0);
+    spanheap_heap_free(heap, slice.id);
+    CHECK(spanheap_heap_trim(heap, 0) == 1 << 20);
+    spanheap_heap_destroy(heap);
+
+    backend.unmapped = 0;
+    spanheap_heap* const strict = spanheap_heap_create(&backend, nullptr);
+    CHECK(spanheap_heap_allocate(strict, 1, 1, &slice) == SPANHEAP_BACKEND_FAILED);
+    CHECK(buffers.empty());
+    spanheap_heap_destroy(strict);
+}
+
+TEST_CASE("Slices in C come back behind their tickets") {
+    spanheap_heap_options options{};
+    options.fixed_size = 1 << 20;
+    spanheap_heap* const heap = spanheap_heap_create(GENERATE(&spanheap_host_backend, nullptr), &options);
+    spanheap_cache* const cache = spanheap_cache_create(heap);
+    spanheap_arena* const arena = spanheap_arena_create(cache);
+    spanheap_slice slice{};
+    REQUIRE(spanheap_cache_allocate(cache, 600'000, 1, &slice) == SPANHEAP_OK);
+    CHECK(spanheap_cache_retire(cache, slice.id, 2) == SPANHEAP_OK);
+    REQUIRE(spanheap_arena_allocate(arena, 120, 12, &slice) == SPANHEAP_OK);
+    CHECK((slice.offset % 12 == 0 && slice.size == 120 && slice.id.bits == 0));
+    spanheap_arena_end_frame(arena, 1);
+    spanheap_arena_destroy(arena);
+    spanheap_cache_reclaim(cache, 1);
+    spanheap_cache_flush(cache);
+    CHECK(spanheap_cache_allocate(cache, 600'000, 1, &slice) == SPANHEAP_OUT_OF_MEMORY);
+
+    spanheap_statistics totals;
+    std::array<spanheap_chunk_statistics, 2> chunks{};
+    spanheap_heap_statistics(heap, &totals, chunks.data(), chunks.size());
+    CHECK((totals.chunk_count == 1 && chunks[0].size == 1 << 20 && totals.live == 0));
+    CHECK(totals.retired == 640 << 10);
+    CHECK(std::ranges::find(totals.classes, totals.retired, &spanheap_class_statistics::size)->retired == 1);
+
+    spanheap_heap_complete(heap, 2);
+    CHECK(spanheap_heap_completed(heap) == 2);
+    REQUIRE(spanheap_cache_allocate(cache, 1 << 20, 1, &slice) == SPANHEAP_OK);
+    spanheap_cache_free(cache, slice.id);
+    spanheap_cache_destroy(cache);
+    CHECK(spanheap_heap_validate(heap));
+    spanheap_heap_destroy(heap);
+}
+
+} // namespace
