@@ -4,6 +4,7 @@
 #include <spanheap/draw/drawers.hpp>
 #include <spanheap/draw/fuzz.hpp>
 #include <spanheap/draw/patch.hpp>
+#include <spanheap/vga/decal.hpp>
 #include <spanheap/vga/emulated_card.hpp>
 #include <spanheap/vga/surface.hpp>
 
@@ -36,15 +37,17 @@ struct painter {
 
     template <class Sampler>
     std::vector<stroke<column, Sampler, lit>> columns(int across, int down, int count) {
-        constexpr std::array<std::size_t, 9> heights{1, 2, 64, 72, 128, 200, 256, 257, 512};
+        constexpr std::array<std::size_t, 11> heights{1, 2, 64, 72, 128, 128, 128, 200, 256, 257, 512};
         std::vector<stroke<column, Sampler, lit>> all;
         while (count-- > 0) {
             const std::array starts{any(), fixed::from_raw(below(8 << 16))};
-            const std::array steps{any() >> 6, fixed::from_raw(below(1 << 16)), 1_fx};
-            all.push_back(
-                {{below(across), below(down + 1), below(down + 1), starts[random() % 2], steps[random() % 3]},
-                 {std::span{texels}.last(heights[random() % heights.size()])},
-                 lit{light}});
+            const std::array steps{
+                any(), any() >> 6, fixed::from_raw(below(1 << 16)), fixed::from_raw(below(3 << 16)),
+                0_fx,  1_fx};
+            all.push_back({{below(across), below(down + 1), below(down + 1), starts[random() % 2],
+                            steps[random() % steps.size()]},
+                           {std::span{texels}.last(heights[random() % heights.size()])},
+                           lit{light}});
         }
         return all;
     }
@@ -72,7 +75,7 @@ void draw_everything(const surface auto& screen) {
     const int down = screen.height;
     draw_spans(screen, brush.spans<packed_flat>(across, down, 300));
     draw_spans(screen, brush.spans<exact_flat>(across, down, 20));
-    draw_columns(screen, brush.columns<repeat>(across, down, 600));
+    draw_columns(screen, brush.columns<repeat>(across, down, 900));
     draw_columns(screen, brush.columns<clamped>(across, down, 300));
     for (const auto& [run, sample, shade] : brush.columns<repeat>(across, down, 20)) {
         draw_column(screen, run, sample, shade, blend{});
@@ -222,6 +225,34 @@ TEST_CASE("A linear framebuffer of any pitch holds the linear picture") {
     }
     CHECK((shown == linear_picture<1>(200, {0, 0, 320, 200})));
     CHECK(emulated.counts.port_writes == 0);
+}
+
+TEST_CASE("A decal draws again what was recorded, on any page, with one port write for each plane") {
+    const painter brush;
+    const std::array<std::uint32_t, 4> starts{0, 1, 1, 3};
+    const std::array posts{post{0, std::span{brush.texels}.first(9)},
+                           post{1, std::span{brush.texels}.last(2)},
+                           post{4, std::span{brush.texels}.last(30)}};
+    const auto paint = [&](const auto& screen) {
+        for (int x = -1; x < 60; x += 3) {
+            draw_patch(screen, patch{3, 34, 0, 0, starts, posts}, x, x % 7 - 2);
+        }
+        draw_patch(screen, patch{3, 34, 0, 0, starts, posts}, 5, 1, {.width = 700, .height = 240});
+    };
+    const auto part_of = [](const auto& page) { return page.region(7, 5, 50, 30); };
+    std::vector<std::uint8_t> wanted(64000);
+    paint(part_of(row_major_surface{wanted.data(), 320, 200}));
+
+    rig pc{vga::mode_y};
+    vga::decal<bus, vga::memory_model::planar> kept;
+    kept.record(part_of(page_of(pc.card, vga::mode_y, 1)), [](const auto& screen) {
+        screen.paint_row(29, 0, 50, [](int /*cell*/) { return std::uint8_t{1}; }, opaque{});
+    });
+    kept.record(part_of(page_of(pc.card, vga::mode_y, 1)), paint);
+    CHECK(pc.emulated.counts == vga::traffic{});
+    kept.draw(part_of(page_of(pc.card, vga::mode_y, 0)));
+    CHECK((pc.emulated.scan_out() == wanted));
+    CHECK(pc.emulated.counts.port_writes == 4);
 }
 
 TEST_CASE("Latches copy four pixels with each byte") {

@@ -261,7 +261,7 @@ private:
 
     void draw_overlays(bool in_level) {
         if (in_level && message_tics_left_ > 0) {
-            display_.overlay(bar_top).write(message_, 0, 0);
+            display_.overlay(bar_top).write(message_, shown_message_);
         }
         if (menu_.is_open()) {
             menu_.draw(display_.overlay(), view_, clock_);
@@ -291,6 +291,7 @@ private:
     std::int16_t lost_turn_ = 0;
 
     std::string message_;
+    caption shown_message_;
     int message_tics_left_ = 0;
     int levels_seen_ = 0;
     /// In 35ths of a microsecond, in which a tic is a whole number.

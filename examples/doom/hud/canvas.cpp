@@ -129,17 +129,29 @@ int canvas::advance(scene::patch_id glyph) const {
     return glyph == empty_patch ? space_width : art_->sprite(glyph).width;
 }
 
-void canvas::write(std::string_view text, int x, int y) const {
+void canvas::write_on(const auto& pixels, std::string_view text, int x, int y) const {
     for (int pen = x; const char letter : text) {
         if (letter == '\n') {
             pen = x;
             y = std::min(y + line_height, grid_height);
         } else if (pen < grid_width) {
             const scene::patch_id picture = glyph(letter);
-            draw(picture, pen, y);
+            draw_patch(pixels, art_->sprite(picture), pen, y, grid_);
             pen += advance(picture);
         }
     }
+}
+
+void canvas::write(std::string_view text, int x, int y) const {
+    write_on(screen_, text, x, y);
+}
+
+void canvas::write(std::string_view text, caption& last) const {
+    const bool is_new = text != last.text;
+    if (is_new) {
+        last.text = text;
+    }
+    last.picture.draw(screen_, is_new, [&](const auto& pixels) { write_on(pixels, text, 0, 0); });
 }
 
 int canvas::width_of(std::string_view text) const {

@@ -25,6 +25,12 @@ struct rectangle {
     friend constexpr bool operator==(rectangle, rectangle) = default;
 };
 
+/// What `canvas::write` remembers of a text that is written in one place on frame after frame.
+struct caption {
+    std::string text;
+    kept_drawing picture;
+};
+
 /// A part of a frame, on which coordinates are those of the grid. It is cheap to copy.
 class canvas {
 public:
@@ -60,10 +66,13 @@ public:
 
     /// In the WAD's small font, which has only capitals. '\n' starts a line.
     void write(std::string_view text, int x, int y) const;
+    /// The same in the top left corner, and sooner if `last` holds that text.
+    void write(std::string_view text, caption& last) const;
     /// Of one line.
     [[nodiscard]] int width_of(std::string_view text) const;
 
 private:
+    void write_on(const auto& pixels, std::string_view text, int x, int y) const;
     [[nodiscard]] canvas region(rectangle pixels) const;
     [[nodiscard]] scene::patch_id glyph(char letter) const;
     [[nodiscard]] int advance(scene::patch_id glyph) const;

@@ -12,5 +12,10 @@ namespace doom {
 /// has a width of 0.
 using screen = spanheap::row_major_surface;
 
+/// Calls `paint(surface)`. A port may keep what that drew, and draw it again for as long as it is not new.
+struct kept_drawing {
+    static void draw(const screen& pixels, bool /*is_new*/, auto paint) { paint(pixels); }
+};
+
 } // namespace doom
 #endif

@@ -15,7 +15,7 @@ namespace spanheap::inline SPANHEAP_ABI::vga {
 enum class memory_model : unsigned char { planar, packed };
 
 /// The form of the batch drawers' inner loops. Unrolled ones run fewer instructions, and rolled ones leave
-/// more of a small cache to the rest. Columns are unrolled only on a page that is 320 pixels wide.
+/// more of a small cache to the rest. Only a page that is 320 pixels wide has unrolled ones.
 enum class loops : unsigned char { rolled, unrolled };
 
 /// A rectangle of 8-bit pixels on a bus. An opaque cell is one store, and reads nothing.
@@ -96,20 +96,20 @@ struct basic_surface {
         }
         for (int x = left; x < min_of(left + groups, right); ++x) {
             select_group(x);
-            detail::row_in_group<detail::any_stride>(*this, x, y, left, right, [&](int first) {
-                return [&, i = first - groups]() mutable { return colour_of(i += groups); };
-            });
+            detail::row_in_group<detail::any_stride>(
+                *this, x, static_cast<address>(y) * pitch, left, right, [&](int first) {
+                    return [&, i = first - groups]() mutable { return colour_of(i += groups); };
+                });
         }
     }
 
     /// For `draw_columns`: selects each group of planes once for every 256 columns.
     template <class Stroke>
     bool take_columns(std::span<const Stroke> strokes, opaque /*write*/) const {
-        constexpr address usual_pitch = planar_mode::width / pixels_per_address;
         if (strokes.empty() || width % PixelWidth != 0) {
             return false;
         }
-        if (kernels == loops::unrolled && pitch == usual_pitch && height <= UINT16_MAX) {
+        if (unrolls()) {
             detail::columns_by_plane<usual_pitch>(*this, strokes);
         } else {
             detail::columns_by_plane<detail::any_stride>(*this, strokes);
@@ -123,8 +123,8 @@ struct basic_surface {
         if (strokes.empty() || width % PixelWidth != 0) {
             return false;
         }
-        if (kernels == loops::unrolled && width <= UINT16_MAX) {
-            detail::spans_by_plane<cell_stride>(*this, strokes);
+        if (unrolls()) {
+            detail::spans_by_plane<usual_pitch>(*this, strokes);
         } else {
             detail::spans_by_plane<detail::any_stride>(*this, strokes);
         }
@@ -132,6 +132,13 @@ struct basic_surface {
     }
 
     // The parts that those are made of
+
+    static constexpr address usual_pitch = planar_mode::width / pixels_per_address;
+
+    [[nodiscard]] constexpr bool unrolls() const noexcept {
+        return kernels == loops::unrolled && pitch == usual_pitch &&
+               first_plane + width <= planar_mode::width && height <= detail::tallest_unrolled_page;
+    }
 
     [[nodiscard]] SPANHEAP_INLINE constexpr unsigned plane_of(int x) const noexcept {
         return static_cast<unsigned>(x + first_plane) % pixels_per_address;
@@ -143,7 +150,8 @@ struct basic_surface {
     }
 
     [[nodiscard]] SPANHEAP_INLINE constexpr address address_of_cell(int x) const noexcept {
-        return is_planar && groups == 1 ? origin + static_cast<address>(x) : address_of(x * PixelWidth, 0);
+        const auto cell = static_cast<address>(groups > 1 ? x + first_plane / PixelWidth : x);
+        return origin + cell / groups * cell_stride;
     }
 
     SPANHEAP_INLINE void select_pixels([[maybe_unused]] int x, [[maybe_unused]] int count) const {

@@ -3,7 +3,7 @@
 
 #include "runtime/machine.hpp"
 
-#include <spanheap/vga/surface.hpp>
+#include <spanheap/vga/decal.hpp>
 
 namespace doom {
 
@@ -40,5 +40,18 @@ private:
 inline constexpr bool counts_traffic = DOOM_COUNT_TRAFFIC;
 using video_bus = std::conditional_t<counts_traffic, counting_bus, vga::flat_bus>;
 using screen = vga::basic_surface<video_bus, vga::memory_model::DOOM_MEMORY_MODEL>;
+
+class kept_drawing {
+public:
+    void draw(const screen& pixels, bool is_new, auto paint) {
+        if (is_new) {
+            kept_.record(pixels, paint);
+        }
+        kept_.draw(pixels);
+    }
+
+private:
+    vga::decal<video_bus, vga::memory_model::DOOM_MEMORY_MODEL> kept_;
+};
 
 } // namespace doom

@@ -3,114 +3,173 @@
 #pragma once
 
 #include <spanheap/vga/bus.hpp>
+#include <spanheap/vga/detail/sources.hpp>
 
 #include <cstdint>
 
 #if SPANHEAP_X86_BUS
 
-// Each loop takes its step in EDX, and moves it to a register that a compiler may not be able to offer.
+// clang-format off
+
+/// Repeats the code for each cell of a block. `.Lleft` counts that cell and those after it.
+#define SPANHEAP_EACH(code) \
+    ".irpc i, 9876543210\n .irpc j, 76543210\n .set .Lleft, \\i * 8 + \\j + 1\n" code ".endr\n .endr\n"
+#define SPANHEAP_OWN(label) ".L" label "%=_\\i\\j"
+#define SPANHEAP_IF_ODD(odd, even) ".if .Lleft & 1\n" odd ".else\n" even ".endif\n"
+
 #ifdef __i386__
-#define SPANHEAP_STEP "%%ebp"
-#define SPANHEAP_WITH_STEP(code) "push %%ebp\n mov %%edx, %%ebp\n" code "pop %%ebp"
+#define SPANHEAP_JUMP(skipped) "jmp *.Ltable%= + 4 * " skipped "(,%[entry],4)\n"
+#define SPANHEAP_ENTRY(label) ".long " label "\n"
 #define SPANHEAP_CLOBBERS "cc", "memory"
 #else
-#define SPANHEAP_STEP "%%r8"
-#define SPANHEAP_WITH_STEP(code) "mov %%rdx, %%r8\n" code
-#define SPANHEAP_CLOBBERS "cc", "memory", "r8"
+#define SPANHEAP_JUMP(skipped) \
+    "lea .Ltable%=(%%rip), %%r8\n movslq 4 * " skipped "(%%r8,%[entry],4), %%r9\n" \
+    "add %%r8, %%r9\n notrack jmp *%%r9\n"
+#define SPANHEAP_ENTRY(label) ".long " label " - .Ltable%=\n"
+#define SPANHEAP_CLOBBERS "cc", "memory", "r8", "r9"
 #endif
 
-// clang-format off
-#define SPANHEAP_BLOCK(pairs, pair) \
-    ".set .Lcell, 0\n .rept " #pairs "\n" pair ".set .Lcell, .Lcell + 2\n .endr\n"
+/// Jumps into a block of cells. An odd count enters at `odd_entry`, which `stubs` may define.
+#define SPANHEAP_BLOCK(odd_entry, stubs, cell) \
+    SPANHEAP_JUMP("0") \
+    SPANHEAP_EACH(SPANHEAP_IF_ODD(SPANHEAP_ENTRY(odd_entry), SPANHEAP_ENTRY(SPANHEAP_OWN("cell")))) \
+    ".Ltable%=:\n" SPANHEAP_ENTRY(".Lend%=") \
+    stubs \
+    SPANHEAP_EACH(SPANHEAP_OWN("cell") ":\n" cell) \
+    ".Lend%=:\n"
+#define SPANHEAP_PLAIN_BLOCK(cell) SPANHEAP_BLOCK(SPANHEAP_OWN("cell"), "", cell)
 
-/// A block of cells for each low bit of the count, which is the upper half of ECX, and then blocks of 16.
-/// `advance` follows each block.
-#define SPANHEAP_UNROLLED(one, pair, advance) \
-    "test $1 << 16, %%ecx\n jz 1f\n .set .Lcell, 0\n" one ".set .Lcell, 1\n" advance "1:\n" \
-    "test $2 << 16, %%ecx\n jz 1f\n" SPANHEAP_BLOCK(1, pair) advance "1:\n" \
-    "test $4 << 16, %%ecx\n jz 1f\n" SPANHEAP_BLOCK(2, pair) advance "1:\n" \
-    "test $8 << 16, %%ecx\n jz 1f\n" SPANHEAP_BLOCK(4, pair) advance "1:\n" \
-    "sub $16 << 16, %%ecx\n jb 2f\n" \
-    "1:\n" SPANHEAP_BLOCK(8, pair) advance "sub $16 << 16, %%ecx\n jae 1b\n 2:\n"
+#define SPANHEAP_LIGHT(texel) "mov (%[light],%[" texel "]), %b[" texel "]\n"
+#define SPANHEAP_STORE(colour) "mov %b[" colour "], -.Lleft * %c[stride](%[end])\n"
+#define SPANHEAP_DRAW_ROW(row) \
+    "mov (%[texels],%[" row "]), %b[" row "]\n" SPANHEAP_LIGHT(row) SPANHEAP_STORE(row)
 
-#define SPANHEAP_STORE(colour, cell) "mov " colour ", (.Lcell + " cell ") * %c[stride](%[at])\n"
-#define SPANHEAP_LIGHT_AND_STORE(colour, cell) \
-    "mov (%[light],%[" colour "]), %b[" colour "]\n" SPANHEAP_STORE("%b[" colour "]", cell)
-#define SPANHEAP_ADVANCE "add $.Lcell * %c[stride], %[at]\n"
-
-/// Two registers take turns at holding the coordinate, which saves a copy.
-#define SPANHEAP_SCALED(now, next, cell) \
-    "lea (%[" now "]," SPANHEAP_STEP "), %k[" next "]\n" \
-    "shr %%cl, %k[" now "]\n" \
-    "mov (%[texels],%[" now "]), %b[" now "]\n" SPANHEAP_LIGHT_AND_STORE(now, cell)
-
-#define SPANHEAP_UNSCALED(cell) \
-    "mov .Lcell + " cell "(%[texels]), %b[a]\n" SPANHEAP_LIGHT_AND_STORE("a", cell)
+#define SPANHEAP_SCALED(now, next) \
+    "lea (%[" now "],%[step]), %k[" next "]\n" \
+    "shr %[shift], %k[" now "]\n" SPANHEAP_DRAW_ROW(now)
 
 #define SPANHEAP_PACKED(colour) \
-    "movzwl %w[a], %k[d]\n" \
-    "shr $10, %k[d]\n" \
-    "shld $6, %k[a], %k[d]\n" \
-    "add " SPANHEAP_STEP ", %[a]\n" \
-    "movzbl (%[texels],%[d]), %k[d]\n" \
-    "mov (%[light],%[d]), " colour "\n"
-// clang-format on
+    "movzwl %w[both], %k[texel]\n" \
+    "shr $10, %k[texel]\n" \
+    "shld $6, %[both], %k[texel]\n" \
+    "add %[step], %[both]\n" \
+    "movzbl (%[texels],%[texel]), %k[texel]\n" \
+    "mov (%[light],%[texel]), " colour "\n"
 
 namespace spanheap::inline SPANHEAP_ABI::vga::detail::x86 {
 
-// Each stores `count` bytes, `Stride` apart. The other arguments are those of the sources in loops.hpp.
+/// A row of a planar page. A block takes between one and two KB of code.
+inline constexpr std::intptr_t block_cells = 80;
 
-template <address Stride, int Bits>
-SPANHEAP_INLINE void scaled(address at, unsigned count, const std::uint8_t* texels, const std::uint8_t* light,
-                            address v, address step, unsigned lift) {
-    unsigned both = count << 16 | lift;
-    __asm__ volatile("shl %%cl, %k[a]\n shl %%cl, %k[d]\n add %[bits], %%cl\n" SPANHEAP_WITH_STEP(
-                         SPANHEAP_UNROLLED(SPANHEAP_SCALED("a", "d", "0") "mov %[d], %[a]\n",
-                                           SPANHEAP_SCALED("a", "d", "0") SPANHEAP_SCALED("d", "a", "1"),
-                                           SPANHEAP_ADVANCE))
-                     : [at] "+D"(at), [a] "+a"(v), [d] "+d"(step), "+c"(both)
-                     : [texels] "S"(texels), [light] "b"(light), [stride] "n"(Stride), [bits] "n"(Bits)
-                     : SPANHEAP_CLOBBERS);
+// Each `run_block` stores the `-entry` bytes before `end`, which are `Stride` apart, and advances its source.
+// It leaves one register to the loop around it.
+
+/// Two registers take turns at holding the coordinate, which saves a copy.
+template <address Stride, unsigned Bits>
+SPANHEAP_INLINE void run_block(address end, std::intptr_t entry, scaled_texels<constant_shift<Bits>>& from) {
+    address v = from.v.start;
+    __asm__ volatile(
+        SPANHEAP_BLOCK(
+            SPANHEAP_OWN("odd"),
+            SPANHEAP_EACH(SPANHEAP_IF_ODD(
+                SPANHEAP_OWN("odd") ":\n mov %[v], %[entry]\n jmp " SPANHEAP_OWN("cell") "\n", "")),
+            SPANHEAP_IF_ODD(SPANHEAP_SCALED("entry", "v"), SPANHEAP_SCALED("v", "entry")))
+        : [v] "+&a"(v), [entry] "+&d"(entry)
+        : [end] "D"(end), [texels] "S"(from.texels), [light] "b"(from.light), [step] "c"(address{from.v.step}),
+          [stride] "n"(Stride), [shift] "n"(Bits)
+        : SPANHEAP_CLOBBERS);
+    from.v.start = static_cast<std::uint32_t>(v);
 }
 
 template <address Stride>
-SPANHEAP_INLINE void unscaled(address at, unsigned count, const std::uint8_t* texels,
-                              const std::uint8_t* light) {
-    address colour = 0;
-    count <<= 16;
-    __asm__ volatile(SPANHEAP_UNROLLED(SPANHEAP_UNSCALED("0"), SPANHEAP_UNSCALED("0") SPANHEAP_UNSCALED("1"),
-                                       SPANHEAP_ADVANCE "add $.Lcell, %[texels]\n")
-                     : [at] "+D"(at), [a] "+a"(colour), [texels] "+S"(texels), "+c"(count)
-                     : [light] "b"(light), [stride] "n"(Stride)
-                     : "cc", "memory");
+SPANHEAP_INLINE void run_block(address end, std::intptr_t entry, scaled_texels<unsigned>& from) {
+    __asm__ volatile(
+        SPANHEAP_PLAIN_BLOCK(
+            "mov %[v], %k[entry]\n"
+            "shr %%cl, %k[entry]\n"
+            "add %[step], %[v]\n" SPANHEAP_DRAW_ROW("entry"))
+        : [v] "+&a"(from.v.start), [entry] "+&d"(entry)
+        : [end] "D"(end), [texels] "S"(from.texels), [light] "b"(from.light), [step] "rm"(from.v.step),
+          "c"(from.shift), [stride] "n"(Stride)
+        : SPANHEAP_CLOBBERS);
+}
+
+template <address Stride>
+SPANHEAP_INLINE void run_block(address end, std::intptr_t entry, unscaled_texels& from) {
+    address texel = 0;
+    from.texels -= entry;
+    __asm__ volatile(
+        SPANHEAP_PLAIN_BLOCK(
+            "mov -.Lleft(%[texels]), %b[texel]\n" SPANHEAP_LIGHT("texel") SPANHEAP_STORE("texel"))
+        : [texel] "+&a"(texel)
+        : [entry] "d"(entry), [end] "D"(end), [texels] "S"(from.texels), [light] "b"(from.light),
+          [stride] "n"(Stride)
+        : SPANHEAP_CLOBBERS);
+}
+
+template <address Stride>
+SPANHEAP_INLINE void run_block(address end, std::intptr_t entry, magnified_texels& from) {
+    __asm__ volatile(
+        SPANHEAP_PLAIN_BLOCK(
+            "add %[step], %[fraction]\n"
+            "jnc 1f\n"
+            "lodsb\n" SPANHEAP_LIGHT("colour")
+            "1:\n" SPANHEAP_STORE("colour"))
+        : [colour] "+&a"(from.colour), [fraction] "+&c"(from.fraction.start), "+&S"(from.next)
+        : [entry] "d"(entry), [end] "D"(end), [light] "b"(from.light), [step] "rm"(from.fraction.step),
+          [stride] "n"(Stride)
+        : SPANHEAP_CLOBBERS);
 }
 
 /// Neighbours share a store.
 template <address Stride>
     requires(Stride == 1)
-SPANHEAP_INLINE void packed(address at, unsigned count, const std::uint8_t* texels, const std::uint8_t* light,
-                            address both, address step) {
-    count <<= 16;
-    __asm__ volatile(SPANHEAP_WITH_STEP(SPANHEAP_UNROLLED(
-        SPANHEAP_PACKED("%%cl") SPANHEAP_STORE("%%cl", "0"),
-        SPANHEAP_PACKED("%%cl") SPANHEAP_PACKED("%%ch") SPANHEAP_STORE("%%cx", "0"), SPANHEAP_ADVANCE))
-                     : [at] "+D"(at), [a] "+a"(both), [d] "+d"(step), "+c"(count)
-                     : [texels] "S"(texels), [light] "b"(light), [stride] "n"(Stride)
-                     : SPANHEAP_CLOBBERS);
+SPANHEAP_INLINE void run_block(address end, std::intptr_t entry, packed_texels& from) {
+    address texel = 0;
+    auto [both, step] = from.both;
+    __asm__ volatile(
+        SPANHEAP_BLOCK(
+            ".Lodd%=",
+            ".Lodd%=:\n" SPANHEAP_PACKED("%b[texel]") "mov %b[texel], (%[end],%[entry])\n" SPANHEAP_JUMP("1"),
+            SPANHEAP_IF_ODD(SPANHEAP_PACKED("%%ch") "mov %%cx, -.Lleft - 1(%[end])\n", SPANHEAP_PACKED("%%cl")))
+        : [both] "+&a"(both), [entry] "+&c"(entry), [texel] "=&d"(texel)
+        : [end] "D"(end), [texels] "S"(from.texels), [light] "b"(from.light), [step] "rm"(step)
+        : SPANHEAP_CLOBBERS);
+    from.both.start = both;
+}
+
+// clang-format on
+
+/// The same for a run of up to `Most` cells. The first block takes the remainder.
+template <address Stride, int Most>
+SPANHEAP_INLINE void run_blocks(address end, std::intptr_t entry, auto& from) {
+    address block_end = end;
+    while (Most > block_cells && entry < -block_cells) [[unlikely]] {
+        entry += block_cells;
+        block_end -= block_cells * Stride;
+    }
+    for (;; entry = -block_cells, block_end += block_cells * Stride) {
+        run_block<Stride>(block_end, entry, from);
+        if (block_end == end) [[likely]] {
+            return;
+        }
+    }
 }
 
 } // namespace spanheap::vga::detail::x86
 
-#undef SPANHEAP_STEP
-#undef SPANHEAP_WITH_STEP
+#undef SPANHEAP_EACH
+#undef SPANHEAP_OWN
+#undef SPANHEAP_IF_ODD
+#undef SPANHEAP_JUMP
+#undef SPANHEAP_ENTRY
 #undef SPANHEAP_CLOBBERS
 #undef SPANHEAP_BLOCK
-#undef SPANHEAP_UNROLLED
-#undef SPANHEAP_LIGHT_AND_STORE
+#undef SPANHEAP_PLAIN_BLOCK
+#undef SPANHEAP_LIGHT
 #undef SPANHEAP_STORE
-#undef SPANHEAP_ADVANCE
+#undef SPANHEAP_DRAW_ROW
 #undef SPANHEAP_SCALED
-#undef SPANHEAP_UNSCALED
 #undef SPANHEAP_PACKED
 
 #endif
