@@ -3,6 +3,20 @@ add_custom_target(check-portability)
 
 add_subdirectory(conformance)
 
+# Every header after other people's macros. The standard library goes first: it takes some of them away.
+file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/include/*.hpp)
+list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
+string(JOIN "" includes ${headers})
+file(CONFIGURE OUTPUT every_header.cpp CONTENT "${includes}")
+set(flags -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I ${PROJECT_SOURCE_DIR}/include every_header.cpp)
+set(engine -include ${CMAKE_CURRENT_SOURCE_DIR}/engine_names.h)
+add_custom_target(check-macros
+  COMMAND g++-12 -include bits/stdc++.h -include X11/Xlib.h -include X11/Xutil.h ${engine} ${flags}
+  COMMAND aarch64-linux-gnu-g++-12 -include bits/stdc++.h ${engine} ${flags}
+  COMMAND x86_64-w64-mingw32-g++-posix -include windows.h ${flags})
+add_dependencies(check-portability check-macros)
+
 # The drawers' tests again, with the intrinsics emulated, so that a CPU without AVX-512 tests those kernels too.
 get_target_property(draw_tests test-draw SOURCES)
 list(TRANSFORM draw_tests PREPEND ../draw/)
