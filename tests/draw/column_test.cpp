@@ -13,7 +13,9 @@ stroke<basic_column<Bits>, Sampler, Shader> random_column(test::studio& studio, 
     test::dice& random = studio.random;
     constexpr std::array heights{1,  2,  8,   15,  16,  17,  31,  32,  33,  63,   64,
                                  65, 72, 127, 128, 128, 128, 129, 200, 256, 1024, 1025};
-    const int texels = random.one_in(3) ? random.between(1, 300) : heights[random.bits() % heights.size()];
+    const int texels =
+        std::min(random.one_in(3) ? random.between(1, 300) : heights[random.bits() % heights.size()],
+                 INT32_MAX >> Bits);
     const int one = 1 << Bits;
     const int top = random.between(0, random.one_in(3) ? height : height / 8);
     const int bottom = height - random.between(0, random.one_in(3) ? height : height / 8);
@@ -54,7 +56,7 @@ void check_columns(std::uint32_t seed) {
                                            : studio.random.between(1, 250);
         const auto screen = studio.surface<Surface>(studio.random.between(1, 200), height);
         const auto strokes = random_columns<Bits, Sampler, Shader>(
-            studio, screen.cells_across(), height, round == 0 ? 1500 : studio.random.between(0, 40));
+            studio, screen.cells_across(), height, round == 0 ? 2500 : studio.random.between(0, 40));
         const auto model = [&](const Surface& target) {
             for (const auto& [run, sample, shade] : strokes) {
                 for (int y = run.top; y < run.bottom; ++y) {
@@ -95,7 +97,7 @@ TEST_CASE("columns on a row-major surface match the model with every kernel set"
 
 TEST_CASE("columns on a column-major surface match the model with every kernel set") {
     check_columns<test::columns<1>, 16, repeat, lit>(4);
-    check_columns<test::columns<4>, 16, clamped, unlit>(5);
+    check_columns<test::columns<4>, 24, clamped, unlit>(5);
 }
 
 TEST_CASE("walls of any height repeat, and posts of any length clamp") {

@@ -40,10 +40,33 @@ basic_span<Bits> random_span(test::dice& random, int cells, int height) {
             still ? number{} : step()};
 }
 
+using flat_memory = std::array<std::uint8_t, 4096>;
+
+/// For each count up to 12, a flat whose colours are from at most that many of the palette's ramps. One of
+/// them is only in a single texel.
+std::vector<flat_memory> flats_of_few_ramps(test::dice& random) {
+    std::vector<flat_memory> flats(12);
+    for (std::size_t count = 1; flat_memory & texels : flats) {
+        std::vector<std::uint32_t> ramps(count++);
+        std::ranges::generate(ramps, [&] { return random.bits() % 16 * 16; });
+        for (std::uint8_t& texel : texels) {
+            const std::size_t ramp = ramps.size() == 1 ? 0 : 1 + random.bits() % (ramps.size() - 1);
+            texel = static_cast<std::uint8_t>(ramps[ramp] + random.bits() % 16);
+        }
+        texels[random.bits() % texels.size()] = static_cast<std::uint8_t>(ramps[0]);
+    }
+    return flats;
+}
+
 template <class Surface, int Bits, class Sampler, class Shader>
 void check_spans(std::uint32_t seed) {
     test::studio studio{seed};
-    const auto flat = [&] { return Sampler{exact_flat{studio.texels(4096).first<4096>()}}; };
+    const std::vector<flat_memory> plain = flats_of_few_ramps(studio.random);
+    const auto flat = [&] {
+        return Sampler{exact_flat{studio.random.one_in(2)
+                                      ? flat_texels{plain[studio.random.bits() % plain.size()]}
+                                      : studio.texels(4096).first<4096>()}};
+    };
     for (int round = 0; round < 200; ++round) {
         CAPTURE(seed, round);
         const int width = studio.random.between(1, round % 4 == 0 ? 3000 : 300);
@@ -74,8 +97,8 @@ void check_spans(std::uint32_t seed) {
 }
 
 /// A flat whose texels are their own column numbers.
-std::array<std::uint8_t, 4096> numbered_flat() {
-    std::array<std::uint8_t, 4096> texels{};
+flat_memory numbered_flat() {
+    flat_memory texels{};
     for (std::size_t i = 0; i < texels.size(); ++i) {
         texels[i] = i % flat_side;
     }

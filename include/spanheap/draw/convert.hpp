@@ -8,10 +8,6 @@
 
 namespace spanheap::inline SPANHEAP_ABI {
 
-/// 32-bit colours, row by row. The byte order is the palette's.
-using rgba_surface = linear_surface<layout::row_major, std::uint32_t>;
-using rgba_palette = std::array<std::uint32_t, 256>;
-
 /// Copies a picture into the other layout, with the kernels of `to`, which it only writes.
 template <layout From, layout To>
     requires(From != To)

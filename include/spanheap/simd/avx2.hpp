@@ -42,21 +42,13 @@ SPANHEAP_INLINE bytes load(const std::uint8_t* from) {
     return {_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from))};
 }
 
+/// Loads one window, and repeats it across the vector.
+SPANHEAP_INLINE bytes load_window(const std::uint8_t* from) {
+    return {_mm256_broadcastsi128_si256(load_16(from))};
+}
+
 SPANHEAP_INLINE void store(void* to, auto vector) {
     _mm256_storeu_si256(static_cast<__m256i*>(to), vector.v);
-}
-
-#include <spanheap/simd/partial.inl>
-
-SPANHEAP_INLINE bytes splat(int byte) {
-    return {_mm256_set1_epi8(static_cast<char>(byte))};
-}
-
-/// As `store_first`, but faster, where a whole vector may be read and written back.
-SPANHEAP_INLINE void merge_first(std::uint8_t* to, bytes vector, int count) {
-    const __m256i index =
-        _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x1716151413121110, 0x1f1e1d1c1b1a1918);
-    store(to, bytes{_mm256_blendv_epi8(load(to).v, vector.v, _mm256_cmpgt_epi8(splat(count).v, index))});
 }
 
 /// Loads each window from `base` plus its own offset.
@@ -66,7 +58,8 @@ SPANHEAP_INLINE bytes load_windows(const std::uint8_t* base, const std::array<st
 
 /// Loads the 16-byte lanes from places `stride` apart.
 SPANHEAP_INLINE bytes load_lanes(const std::uint8_t* from, std::ptrdiff_t stride) {
-    return {_mm256_set_m128i(load_16(from + stride), load_16(from))};
+    // A blend leaves the shuffling units to the transposition, as an insertion does not.
+    return {_mm256_blend_epi32(load_window(from).v, load_window(from + stride).v, 0xf0)};
 }
 
 SPANHEAP_INLINE void store_lanes(std::uint8_t* to, std::ptrdiff_t stride, bytes vector) {
@@ -75,6 +68,30 @@ SPANHEAP_INLINE void store_lanes(std::uint8_t* to, std::ptrdiff_t stride, bytes 
 }
 
 // Bytes
+
+SPANHEAP_INLINE bytes splat(int byte) {
+    return {_mm256_set1_epi8(static_cast<char>(byte))};
+}
+
+/// `set` where the top bit of `condition` is set, and `clear` elsewhere.
+SPANHEAP_INLINE bytes select_by_top_bit(bytes condition, bytes set, bytes clear) {
+#if defined(_IMMINTRIN_H_INCLUDED) && __GNUC__ == 12
+    // This compiler's own intrinsic adds a comparison whenever a condition is used twice.
+    bytes chosen;
+    asm("vpblendvb {%3, %2, %1, %0|%0, %1, %2, %3}"
+        : "=x"(chosen.v)
+        : "x"(clear.v), "xm"(set.v), "x"(condition.v));
+    return chosen;
+#else
+    return {_mm256_blendv_epi8(clear.v, set.v, condition.v)};
+#endif
+}
+
+/// 0, 1, 2 and so on.
+SPANHEAP_INLINE bytes byte_indices() {
+    return {
+        _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x1716151413121110, 0x1f1e1d1c1b1a1918)};
+}
 
 SPANHEAP_INLINE bytes operator+(bytes a, bytes b) {
     return {_mm256_add_epi8(a.v, b.v)};
@@ -88,14 +105,18 @@ SPANHEAP_INLINE bytes operator&(bytes a, bytes b) {
     return {_mm256_and_si256(a.v, b.v)};
 }
 
+SPANHEAP_INLINE bytes operator|(bytes a, bytes b) {
+    return {_mm256_or_si256(a.v, b.v)};
+}
+
+/// Whether no bit is set.
+SPANHEAP_INLINE bool is_zero(bytes a) {
+    return _mm256_testz_si256(a.v, a.v) != 0;
+}
+
 template <int Count>
 SPANHEAP_INLINE bytes shift_right(bytes a) {
     return bytes{_mm256_srli_epi16(a.v, Count)} & splat(0xff >> Count);
-}
-
-/// `set` where the top bit of `condition` is set, and `clear` elsewhere.
-SPANHEAP_INLINE bytes select_by_top_bit(bytes condition, bytes set, bytes clear) {
-    return {_mm256_blendv_epi8(clear.v, set.v, condition.v)};
 }
 
 /// Alternates the bytes of the low halves of each 16-byte lane.
@@ -114,54 +135,85 @@ SPANHEAP_INLINE bytes shuffle(bytes table, bytes index) {
     return {_mm256_shuffle_epi8(table.v, index.v)};
 }
 
+/// Each index, which is below `width`, picks a byte from anywhere in `table`.
+SPANHEAP_INLINE bytes lookup_vector(bytes table, bytes index) {
+    return select_by_top_bit({_mm256_slli_epi16(index.v, 3)},
+                             shuffle({_mm256_permute4x64_epi64(table.v, 0xee)}, index),
+                             shuffle({_mm256_permute4x64_epi64(table.v, 0x44)}, index));
+}
+
 /// Looks up in 2^Depth rows of 16 bytes, from row `First` on, as a tree of choices by the index's high bits.
 template <int Depth, int First = 0>
-SPANHEAP_INLINE bytes lookup_rows(const std::uint8_t* table, int last_row, bytes index) {
+SPANHEAP_INLINE bytes choose_among(const auto& rows, bytes index) {
     if constexpr (Depth == 0) {
-        const int row = 16 * First < last_row ? 16 * First : last_row;
-        return shuffle({_mm256_broadcastsi128_si256(load_16(table + row))}, index & splat(15));
+        return rows.template look_up<First>(index);
     } else {
-        const bytes low = lookup_rows<Depth - 1, First>(table, last_row, index);
-        const bytes high = lookup_rows<Depth - 1, First + (1 << (Depth - 1))>(table, last_row, index);
+        const bytes low = choose_among<Depth - 1, First>(rows, index);
+        const bytes high = choose_among<Depth - 1, First + (1 << (Depth - 1))>(rows, index);
         return select_by_top_bit({_mm256_slli_epi16(index.v, 4 - Depth)}, high, low);
     }
 }
 
+/// A row from each half of a table of 256. A shuffle gives 0 for an index with its top bit set, so the two
+/// need no blend.
+struct paired_rows {
+    const std::uint8_t* table;
+
+    template <int Row>
+    [[nodiscard]] SPANHEAP_INLINE bytes look_up(bytes index) const {
+        return shuffle(load_window(table + 16 * Row), index) |
+               shuffle(load_window(table + 16 * Row + 128), index + splat(128));
+    }
+};
+
 /// Looks each index up in a table of 256 bytes.
 SPANHEAP_INLINE bytes lookup_256(const std::uint8_t* table, bytes index) {
-    return lookup_rows<4>(table, 240, index);
+    return choose_among<3>(paired_rows{table}, index);
 }
 
-/// The fewest bytes that `lookup_short` accepts.
-inline constexpr int shortest_table = 16;
+/// The rows of a table of more than 32 bytes. The last one stands in for those past the end.
+struct bounded_rows {
+    const std::uint8_t* table;
+    std::size_t last;
 
-/// Looks each index up in a table of at most 128 bytes, and reads nothing past its `size`.
-SPANHEAP_INLINE bytes lookup_short(const std::uint8_t* table, int size, bytes index) {
-    if (size == 128) {
-        return lookup_rows<3>(table, 112, index);
+    template <std::size_t Row>
+    [[nodiscard]] SPANHEAP_INLINE bytes look_up(bytes index) const {
+        return shuffle(load_window(table + (Row < 2 || 16 * Row < last ? 16 * Row : last)), index);
     }
+};
+
+/// Looks each index up in a table of more than `width` and at most 128 bytes, and reads nothing past its
+/// `size`.
+SPANHEAP_INLINE bytes lookup_short(const std::uint8_t* table, int size, bytes index) {
     // A last row that is not whole is loaded from further back, so its indices move up.
-    const bytes in_last_row{_mm256_cmpgt_epi8(index.v, splat((size & ~15) - 1).v)};
-    return lookup_rows<3>(table, size - 16, index + (in_last_row & splat(-size & 15)));
+    if (size != 128) {
+        index = index + (bytes{_mm256_cmpgt_epi8(index.v, splat((size & ~15) - 1).v)} & splat(-size & 15));
+    }
+    return choose_among<3>(bounded_rows{table, static_cast<std::size_t>(size) - 16}, index);
+}
+
+// Parts of vectors
+
+#include <spanheap/simd/partial.inl>
+
+/// Reads only `count` bytes, from 1 to `width`. The others have any value.
+SPANHEAP_INLINE bytes load_first(const std::uint8_t* from, int count) {
+    // Whole words come under a mask, and the bytes after them one by one. Nothing branches on the count.
+    const auto size = static_cast<std::size_t>(count);
+    const std::size_t last = size - 1;
+    const int rest = from[last & ~std::size_t{3}] | from[last - (last >> 1 & 1)] << 8 | from[last] << 16;
+    const bytes whole = first_bytes(count & ~3);
+    return select_by_top_bit(whole, {_mm256_maskload_epi32(reinterpret_cast<const int*>(from), whole.v)},
+                             {_mm256_set1_epi32(rest)});
 }
 
 // Words
 
-SPANHEAP_INLINE words splat_words(std::uint32_t word) {
-    return {_mm256_set1_epi32(static_cast<int>(word))};
-}
+#include <spanheap/simd/words.inl>
 
 /// 0, 1, 2 and so on.
 SPANHEAP_INLINE words word_indices() {
     return {_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)};
-}
-
-SPANHEAP_INLINE words operator+(words a, words b) {
-    return {_mm256_add_epi32(a.v, b.v)};
-}
-
-SPANHEAP_INLINE words operator*(words a, words b) {
-    return {_mm256_mullo_epi32(a.v, b.v)};
 }
 
 /// Byte k of each lane of the result is the top byte of that lane in `from[k]`.
@@ -169,6 +221,16 @@ SPANHEAP_INLINE bytes top_bytes(const std::array<words, 4>& from) {
     const __m256i even = _mm256_blend_epi16(_mm256_srli_epi32(from[0].v, 16), from[2].v, 0xaa);
     const __m256i odd = _mm256_blend_epi16(_mm256_srli_epi32(from[1].v, 16), from[3].v, 0xaa);
     return {_mm256_blendv_epi8(odd, _mm256_srli_epi16(even, 8), _mm256_set1_epi16(0xff))};
+}
+
+/// Adds one to byte k of each lane where `value` is greater than `limits[k]`. They are signed, and no
+/// byte may pass 255.
+SPANHEAP_INLINE bytes add_where_greater(bytes a, words value, const std::array<words, 4>& limits) {
+    const __m256i even = _mm256_blend_epi16(_mm256_cmpgt_epi32(value.v, limits[0].v),
+                                            _mm256_cmpgt_epi32(value.v, limits[2].v), 0xaa);
+    const __m256i odd = _mm256_blend_epi16(_mm256_cmpgt_epi32(value.v, limits[1].v),
+                                           _mm256_cmpgt_epi32(value.v, limits[3].v), 0xaa);
+    return a - select_by_top_bit({_mm256_set1_epi16(0xff)}, {even}, {odd});
 }
 
 /// The entries of `table` that the `width / 4` bytes at `indices` name.

@@ -44,6 +44,10 @@ SPANHEAP_INLINE bytes load(const std::uint8_t* from) {
     return {_mm512_loadu_si512(from)};
 }
 
+SPANHEAP_INLINE bytes load_window(const std::uint8_t* from) {
+    return load(from);
+}
+
 SPANHEAP_INLINE void store(void* to, auto vector) {
     _mm512_storeu_si512(to, vector.v);
 }
@@ -57,6 +61,10 @@ SPANHEAP_INLINE void store_first(std::uint8_t* to, bytes vector, int count) {
 }
 
 SPANHEAP_INLINE void merge_first(std::uint8_t* to, bytes vector, int count) {
+    store_first(to, vector, count);
+}
+
+SPANHEAP_INLINE void store_last(std::uint8_t* to, bytes /*before*/, bytes vector, int count) {
     store_first(to, vector, count);
 }
 
@@ -103,6 +111,14 @@ SPANHEAP_INLINE bytes operator&(bytes a, bytes b) {
     return {_mm512_and_si512(a.v, b.v)};
 }
 
+SPANHEAP_INLINE bytes operator|(bytes a, bytes b) {
+    return {_mm512_or_si512(a.v, b.v)};
+}
+
+SPANHEAP_INLINE bool is_zero(bytes a) {
+    return _mm512_cmpeq_epi8_mask(a.v, splat(0).v) == all_bytes;
+}
+
 template <int Count>
 SPANHEAP_INLINE bytes shift_right(bytes a) {
     return bytes{_mm512_srli_epi16(a.v, Count)} & splat(0xff >> Count);
@@ -126,6 +142,10 @@ SPANHEAP_INLINE bytes shuffle(bytes table, bytes index) {
     return {_mm512_maskz_permutexvar_epi8(all_bytes, index.v, table.v)};
 }
 
+SPANHEAP_INLINE bytes lookup_vector(bytes table, bytes index) {
+    return shuffle(table, index);
+}
+
 SPANHEAP_INLINE bytes lookup_pair(bytes low, bytes high, bytes index) {
     return {_mm512_permutex2var_epi8(low.v, index.v, high.v)};
 }
@@ -135,29 +155,25 @@ SPANHEAP_INLINE bytes lookup_256(const std::uint8_t* table, bytes index) {
                              lookup_pair(load(table), load(table + 64), index));
 }
 
-inline constexpr int shortest_table = 1;
-
 SPANHEAP_INLINE bytes lookup_short(const std::uint8_t* table, int size, bytes index) {
-    const int low_size = size < width ? size : width;
-    return lookup_pair(load_first(table, low_size), load_first(table + low_size, size - low_size), index);
+    return lookup_pair(load(table), load_first(table + width, size - width), index);
 }
 
 // Words
 
-SPANHEAP_INLINE words splat_words(std::uint32_t word) {
-    return {_mm512_set1_epi32(static_cast<int>(word))};
-}
+#include <spanheap/simd/words.inl>
 
 SPANHEAP_INLINE words word_indices() {
     return {_mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)};
 }
 
-SPANHEAP_INLINE words operator+(words a, words b) {
-    return {_mm512_add_epi32(a.v, b.v)};
-}
-
-SPANHEAP_INLINE words operator*(words a, words b) {
-    return {_mm512_mullo_epi32(a.v, b.v)};
+SPANHEAP_INLINE bytes add_where_greater(bytes a, words value, const std::array<words, 4>& limits) {
+    SPANHEAP_UNROLL
+    for (std::size_t k = 0; k < 4; ++k) {
+        const __mmask16 greater = _mm512_cmpgt_epi32_mask(value.v, limits[k].v);
+        a.v = _mm512_mask_add_epi32(a.v, greater, a.v, splat_words(1U << 8 * k).v);
+    }
+    return a;
 }
 
 SPANHEAP_INLINE bytes top_bytes(const std::array<words, 4>& from) {

@@ -37,15 +37,8 @@ SPANHEAP_INLINE void store(void* to, auto vector) {
     std::memcpy(to, &vector.v, width);
 }
 
-#include <spanheap/simd/partial.inl>
-
-SPANHEAP_INLINE bytes splat(int byte) {
-    return {vdupq_n_u8(static_cast<std::uint8_t>(byte))};
-}
-
-SPANHEAP_INLINE void merge_first(std::uint8_t* to, bytes vector, int count) {
-    const uint8x16_t index = vcombine_u8(vcreate_u8(0x0706050403020100), vcreate_u8(0x0f0e0d0c0b0a0908));
-    vst1q_u8(to, vbslq_u8(vcltq_u8(index, splat(count).v), vector.v, vld1q_u8(to)));
+SPANHEAP_INLINE bytes load_window(const std::uint8_t* from) {
+    return load(from);
 }
 
 SPANHEAP_INLINE bytes load_windows(const std::uint8_t* base, const std::array<std::size_t, 1>& offsets) {
@@ -62,6 +55,14 @@ SPANHEAP_INLINE void store_lanes(std::uint8_t* to, std::ptrdiff_t /*stride*/, by
 
 // Bytes
 
+SPANHEAP_INLINE bytes splat(int byte) {
+    return {vdupq_n_u8(static_cast<std::uint8_t>(byte))};
+}
+
+SPANHEAP_INLINE bytes byte_indices() {
+    return {vcombine_u8(vcreate_u8(0x0706050403020100), vcreate_u8(0x0f0e0d0c0b0a0908))};
+}
+
 SPANHEAP_INLINE bytes operator+(bytes a, bytes b) {
     return {vaddq_u8(a.v, b.v)};
 }
@@ -72,6 +73,14 @@ SPANHEAP_INLINE bytes operator-(bytes a, bytes b) {
 
 SPANHEAP_INLINE bytes operator&(bytes a, bytes b) {
     return {vandq_u8(a.v, b.v)};
+}
+
+SPANHEAP_INLINE bytes operator|(bytes a, bytes b) {
+    return {vorrq_u8(a.v, b.v)};
+}
+
+SPANHEAP_INLINE bool is_zero(bytes a) {
+    return vmaxvq_u8(a.v) == 0;
 }
 
 template <int Count>
@@ -97,6 +106,10 @@ SPANHEAP_INLINE bytes shuffle(bytes table, bytes index) {
     return {vqtbl1q_u8(table.v, index.v)};
 }
 
+SPANHEAP_INLINE bytes lookup_vector(bytes table, bytes index) {
+    return shuffle(table, index);
+}
+
 /// Replaces the bytes of `found` whose index is among the 64 from `start` on.
 SPANHEAP_INLINE bytes lookup_64(bytes found, const std::uint8_t* table, int start, bytes index) {
     return {vqtbx4q_u8(found.v, vld1q_u8_x4(table + start), (index - splat(start)).v)};
@@ -111,34 +124,50 @@ SPANHEAP_INLINE bytes lookup_256(const std::uint8_t* table, bytes index) {
     return found;
 }
 
-inline constexpr int shortest_table = 64;
-
 SPANHEAP_INLINE bytes lookup_short(const std::uint8_t* table, int size, bytes index) {
-    return lookup_64(lookup_64(index, table, 0, index), table, size - 64, index);
+    if (size >= 64) {
+        return lookup_64(lookup_64(index, table, 0, index), table, size - 64, index);
+    }
+    bytes found = index;
+    SPANHEAP_UNROLL
+    for (int next = 0; next < 64; next += width) {
+        const int start = next < size - width ? next : size - width;
+        found.v = vqtbx1q_u8(found.v, load(table + start).v, (index - splat(start)).v);
+    }
+    return found;
+}
+
+// Parts of vectors
+
+#include <spanheap/simd/partial.inl>
+
+SPANHEAP_INLINE bytes load_first(const std::uint8_t* from, int count) {
+    alignas(width) std::array<std::uint8_t, width> staged{};
+    copy_short(staged.data(), from, count);
+    return load(staged.data());
 }
 
 // Words
 
-SPANHEAP_INLINE words splat_words(std::uint32_t word) {
-    return {vdupq_n_u32(word)};
-}
+#include <spanheap/simd/words.inl>
 
 SPANHEAP_INLINE words word_indices() {
     return {uint32x4_t{0, 1, 2, 3}};
-}
-
-SPANHEAP_INLINE words operator+(words a, words b) {
-    return {vaddq_u32(a.v, b.v)};
-}
-
-SPANHEAP_INLINE words operator*(words a, words b) {
-    return {vmulq_u32(a.v, b.v)};
 }
 
 SPANHEAP_INLINE bytes top_bytes(const std::array<words, 4>& from) {
     // Each step keeps a vector's top byte, and shifts those gathered so far in below it.
     return {vreinterpretq_u8_u32(
         vsriq_n_u32(from[3].v, vsriq_n_u32(from[2].v, vsriq_n_u32(from[1].v, from[0].v, 8), 8), 8))};
+}
+
+SPANHEAP_INLINE bytes add_where_greater(bytes a, words value, const std::array<words, 4>& limits) {
+    std::array<words, 4> greater;
+    SPANHEAP_UNROLL
+    for (std::size_t k = 0; k < 4; ++k) {
+        greater[k].v = vcgtq_s32(vreinterpretq_s32_u32(value.v), vreinterpretq_s32_u32(limits[k].v));
+    }
+    return a - top_bytes(greater);
 }
 
 SPANHEAP_INLINE words gather(const std::uint32_t* table, const std::uint8_t* indices) {

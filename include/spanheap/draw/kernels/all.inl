@@ -5,6 +5,7 @@
 #include <spanheap/draw/kernels/transpose.inl>
 #include <spanheap/draw/kernels/column.inl>
 #include <spanheap/draw/kernels/strip.inl>
+#include <spanheap/draw/kernels/staging.inl>
 #include <spanheap/draw/kernels/span.inl>
 #include <spanheap/draw/kernels/palette.inl>
 #include <spanheap/draw/kernels/mix.inl>

@@ -2,21 +2,33 @@
 
 inline constexpr int windows = width / window;
 
+/// A word for each pixel of a vector. Lane j of vector k is pixel 4 j + k, which is how `top_bytes` packs.
+using pixel_words = std::array<words, 4>;
+
+/// The cell that each lane's first pixel is in.
+template <int PixelWidth>
+SPANHEAP_INLINE words first_cells() {
+    return word_indices() * (4 / PixelWidth);
+}
+
+/// The values of all the pixels, from those of each lane's first and the step from cell to cell.
+template <int PixelWidth>
+SPANHEAP_INLINE void spread(pixel_words& pixels, words first, words step) {
+    pixels[0] = first;
+    SPANHEAP_UNROLL
+    for (std::size_t k = 1; k < 4; ++k) {
+        pixels[k] = k % PixelWidth == 0 ? pixels[k - 1] + step : pixels[k - 1];
+    }
+}
+
 /// The top bytes of a ramp, for one vector of pixels after another.
 template <int PixelWidth = 1>
 class byte_ramp {
 public:
-    SPANHEAP_INLINE explicit byte_ramp(detail::ramp line)
-        : stride_(splat_words(line.step * (width / PixelWidth))) {
-        // Lane j of vector k is pixel 4 j + k, which is the order in which `top_bytes` packs.
-        const words first =
-            splat_words(line.start) + word_indices() * splat_words(line.step * (4 / PixelWidth));
+    SPANHEAP_INLINE explicit byte_ramp(detail::ramp line) {
         const words step = splat_words(line.step);
-        pixels_[0] = first;
-        SPANHEAP_UNROLL
-        for (std::size_t k = 1; k < 4; ++k) {
-            pixels_[k] = k % PixelWidth == 0 ? pixels_[k - 1] + step : pixels_[k - 1];
-        }
+        spread<PixelWidth>(pixels_, splat_words(line.start) + first_cells<PixelWidth>() * step, step);
+        stride_ = step * (width / PixelWidth);
     }
 
     SPANHEAP_INLINE bytes next() {
@@ -29,7 +41,7 @@ public:
     }
 
 private:
-    std::array<words, 4> pixels_;
+    pixel_words pixels_;
     words stride_;
 };
 
@@ -65,17 +77,22 @@ enum class room : bool { exact, padded };
 /// Stores `count` pixels, at least one, taking them from `source.next()`.
 template <room Room>
 SPANHEAP_INLINE void pour(std::uint8_t* to, int count, auto source) {
-    bytes pixels;
-    for (;; count -= width, to += width) {
+    bytes pixels = splat(0);
+    bytes before;
+    int rest = count;
+    for (;; rest -= width, to += width) {
+        before = pixels;
         pixels = source.next();
-        if (count <= width) {
+        if (rest <= width) {
             break;
         }
         store(to, pixels);
     }
     if constexpr (Room == room::padded) {
-        merge_first(to, pixels, count);
+        merge_first(to, pixels, rest);
+    } else if (rest == count) {
+        store_first(to, pixels, rest);
     } else {
-        store_first(to, pixels, count);
+        store_last(to, before, pixels, rest);
     }
 }

@@ -1,125 +1,124 @@
 // Spans without a gather. A window of pixels crosses only a few rows of the flat, so it shuffles each of
 // those rows and keeps the pixels that lie in it.
 
-/// Whether one window holds a whole row of a flat. Then no span is too fast for it.
-inline constexpr bool window_is_row = window == flat_side;
-
-/// A copy of a flat that repeats past its right and bottom edges, so that a window may start at any texel.
-class staged_flat {
-public:
-    static constexpr int pitch = window_is_row ? flat_side : flat_side + width;
-
-    /// Spans that run more down the flat than across it cross fewer rows of its transpose.
-    void stage(flat_texels texels, bool transposed) {
-        if (transposed) {
-            transpose_bytes(target{}, texels.data(), flat_side, texels_.data(), pitch, flat_side, flat_side);
-        }
-        fill(transposed ? texels_.data() : texels.data(), transposed ? pitch : flat_side, unlit{});
-    }
-
-    void light(const staged_flat& dark, auto shade) { fill(dark.data(), pitch, shade); }
-
-    [[nodiscard]] SPANHEAP_INLINE const std::uint8_t* data() const { return texels_.data(); }
-
-private:
-    SPANHEAP_INLINE void fill(const std::uint8_t* source, std::ptrdiff_t source_pitch, auto shade) {
-        for (int row = 0; row < flat_side; ++row) {
-            SPANHEAP_UNROLL
-            for (int x = 0; x < flat_side; x += width) {
-                const bytes texels = shade_vector(shade, load(source + row * source_pitch + x));
-                store(texels_.data() + row * pitch + x, texels);
-                if (x + flat_side < pitch) {
-                    store(texels_.data() + row * pitch + x + flat_side, texels);
-                }
-            }
-        }
-        std::memcpy(texels_.data() + flat_side * pitch, texels_.data(), std::size_t{window} * pitch);
-    }
-
-    alignas(64) std::array<std::uint8_t, std::size_t{pitch} * (flat_side + window)> texels_;
-};
-
 SPANHEAP_INLINE std::uint32_t speed_of(detail::ramp axis) {
     return min_of(axis.step, 0U - axis.step);
 }
 
 /// One coordinate of a span, as the lowest texel that each window of pixels needs and the pixels' offsets
-/// from it.
+/// from it. Each pixel is always the same way past its window's lowest, so its offset only depends on whether
+/// their two fractions carry.
 template <int PixelWidth>
 class flat_axis {
 public:
-    /// The most texels that one window of pixels can cross on this axis.
-    SPANHEAP_INLINE static int reach_of(detail::ramp axis) {
-        constexpr std::uint64_t texel = std::uint64_t{1} << detail::flat_fraction_bits;
-        return static_cast<int>((std::uint64_t{speed_of(axis)} * (cells - 1) + texel - 1) / texel) + 1;
+    /// Whether a window of pixels stays within a window of texels.
+    SPANHEAP_INLINE static bool suits(detail::ramp axis) {
+        return speed_of(axis) < std::uint32_t{PixelWidth} << detail::flat_fraction_bits;
     }
 
-    SPANHEAP_INLINE explicit flat_axis(detail::ramp axis)
-        : texels_(axis), lowest_pixel_(splat(falls(axis) ? window - 1 : 0)),
-          lowest_{axis.at(falls(axis) ? cells - 1 : 0), axis.step * cells} {}
+    /// The most texels that one window of pixels can cross on this axis.
+    SPANHEAP_INLINE static int reach_of(detail::ramp axis) {
+        return static_cast<int>(speed_of(axis) * (cells - 1) >> detail::flat_fraction_bits) + 2;
+    }
+
+    SPANHEAP_INLINE explicit flat_axis(detail::ramp axis) {
+        const std::uint32_t lowest_cell = static_cast<std::int32_t>(axis.step) < 0 ? cells - 1 : 0;
+        lowest_ = {axis.start + lowest_cell * axis.step, axis.step * cells};
+
+        const words step = splat_words(axis.step);
+        const words cell = first_cells<PixelWidth>();
+        pixel_words ahead;
+        spread<PixelWidth>(ahead, ((cell & (cells - 1)) - splat_words(lowest_cell)) * step, step);
+        whole_ = shift_right<2>(top_bytes(ahead));
+
+        // Fractions fill a word. They are compared as signed, and so kept less a half.
+        const words fine_step = step * flat_side;
+        spread<PixelWidth>(limits_, splat_words(INT32_MAX) - ahead[0] * flat_side,
+                           splat_words(0) - fine_step);
+        fraction_ = splat_words(lowest_.start * flat_side + 0x8000'0000) + (cell & ~(cells - 1)) * fine_step;
+        stride_ = fine_step * (width / PixelWidth);
+    }
 
     /// The lowest texel of the next window.
     SPANHEAP_INLINE std::size_t next_lowest() {
-        const std::uint32_t lowest = lowest_.start >> detail::flat_fraction_bits;
-        lowest_.start += lowest_.step;
-        return lowest;
+        return std::exchange(lowest_.start, lowest_.at(1)) >> detail::flat_fraction_bits;
     }
 
-    SPANHEAP_INLINE bytes next_texels() { return shift_right<2>(texels_.next()); }
-
     SPANHEAP_INLINE bytes next_offsets() {
-        const bytes texels = texels_.next();
-        return shift_right<2>(texels - (shuffle(texels, lowest_pixel_) & splat(0xfc)));
+        const bytes offsets = add_where_greater(whole_, fraction_, limits_);
+        fraction_ = fraction_ + stride_;
+        return offsets;
     }
 
 private:
-    static constexpr int cells = window / PixelWidth;
+    static constexpr std::uint32_t cells = window / PixelWidth;
 
-    SPANHEAP_INLINE static bool falls(detail::ramp axis) { return static_cast<std::int32_t>(axis.step) < 0; }
-
-    byte_ramp<PixelWidth> texels_;
-    bytes lowest_pixel_;
+    bytes whole_;
+    /// The greatest fractions that do not carry.
+    pixel_words limits_;
+    words fraction_;
+    words stride_;
     detail::ramp lowest_;
+};
+
+/// The same for the coordinate along the rows, where each is one window.
+template <int PixelWidth>
+class whole_row_axis {
+public:
+    SPANHEAP_INLINE static bool suits(detail::ramp /*axis*/) { return true; }
+
+    SPANHEAP_INLINE explicit whole_row_axis(detail::ramp axis) : texels_(axis) {}
+
+    SPANHEAP_INLINE static std::size_t next_lowest() { return 0; }
+    SPANHEAP_INLINE bytes next_offsets() { return shift_right<2>(texels_.next()); }
+
+private:
+    byte_ramp<PixelWidth> texels_;
 };
 
 template <int PixelWidth, class Shader>
 class windowed_span {
 public:
-    using axis = flat_axis<PixelWidth>;
-
     SPANHEAP_INLINE static bool suits(detail::flat_path path) {
-        return window_is_row || max_of(axis::reach_of(path.u), axis::reach_of(path.v)) <= window;
+        return across::suits(path.u) && down::suits(path.v);
     }
 
-    SPANHEAP_INLINE windowed_span(const staged_flat& flat, detail::flat_path path, Shader shade)
-        : u_(path.u), v_(path.v), texels_(flat.data()), rows_(min_of(axis::reach_of(path.v), flat_side)),
+    /// With no `ramps`, the flat is already lit.
+    SPANHEAP_INLINE windowed_span(const staged_flat& flat, detail::flat_path path, const flat_ramps* ramps,
+                                  Shader shade)
+        : u_(path.u), v_(path.v), texels_(flat.data()), rows_(down::reach_of(path.v)), ramps_(ramps),
           shade_(shade) {}
 
     SPANHEAP_INLINE bytes next() {
         std::array<std::size_t, windows> corners;
         SPANHEAP_UNROLL
         for (std::size_t& corner : corners) {
-            corner = v_.next_lowest() * staged_flat::pitch + (window_is_row ? 0 : u_.next_lowest());
+            corner = v_.next_lowest() * staged_flat::pitch + u_.next_lowest();
         }
-        const bytes x = window_is_row ? u_.next_texels() : u_.next_offsets();
-        bytes rows_left = v_.next_offsets();
+        const bytes x = u_.next_offsets();
+        bytes rows_left = v_.next_offsets() - splat(1);
 
         // Each row replaces the pixels that have not yet found theirs.
-        const std::uint8_t* row = texels_;
-        bytes texels = shuffle(load_windows(row, corners), x);
-        for (int i = 1; i < rows_; ++i) {
+        const std::uint8_t* row = texels_ + staged_flat::pitch;
+        bytes texels = select_by_top_bit(rows_left, shuffle(load_windows(texels_, corners), x),
+                                         shuffle(load_windows(row, corners), x));
+        for (int i = 2; i < rows_; ++i) {
             row += staged_flat::pitch;
             rows_left = rows_left - splat(1);
             texels = select_by_top_bit(rows_left, texels, shuffle(load_windows(row, corners), x));
         }
-        return shade_vector(shade_, texels);
+        return ramps_ == nullptr ? texels : ramps_->shade_vector_of(shade_, texels);
     }
 
 private:
-    axis u_;
-    axis v_;
+    using down = flat_axis<PixelWidth>;
+    using across = std::conditional_t<window_is_row, whole_row_axis<PixelWidth>, down>;
+
+    across u_;
+    down v_;
     const std::uint8_t* texels_;
     int rows_;
+    const flat_ramps* ramps_;
     Shader shade_;
 };
 
@@ -129,90 +128,118 @@ class span_painter {
 public:
     using surface_type = linear_surface<layout::row_major, std::uint8_t, PixelWidth>;
     using stroke_type = stroke<basic_span<Bits>, Sampler, Shader>;
-    using strokes = std::span<const stroke_type>;
 
     SPANHEAP_INLINE explicit span_painter(const surface_type& screen) : screen_(screen) {}
 
-    void paint(strokes rest) {
-        // Staging a flat costs about as much as drawing this many cells saves.
-        constexpr std::int64_t fewest_cells = 600;
-        while (!rest.empty()) {
-            const auto [run, cells] =
-                take_run(rest, [](const stroke_type& call) { return call.sample.texels.data(); });
-            if (cells >= fewest_cells) {
-                paint_flat(run);
+    void paint(const stroke_type* next, const stroke_type* end) {
+        while (next != end) {
+            // All the spans of a frame run the same way, so the first speaks for the others.
+            const detail::flat_path first = detail::path_of(next->shape, next->sample);
+            transposed_ = speed_of(first.v) > speed_of(first.u);
+
+            // Staging a flat costs about as much as drawing this many cells from it saves.
+            constexpr int fewest_cells_to_stage = 1000;
+            if (const stroke_type* const after = end_if_fewer<false>(fewest_cells_to_stage, next, end)) {
+                detail::scalar_spans(screen_, std::span{std::exchange(next, after), after}, opaque{});
             } else {
-                detail::scalar_spans(screen_, run, opaque{});
+                next = paint_flat(next, end);
             }
         }
     }
 
 private:
-    struct counted_run {
-        strokes run;
-        std::int64_t cells;
-    };
+    using source = windowed_span<PixelWidth, Shader>;
 
-    /// Takes off the strokes at the front that have the same key.
-    SPANHEAP_INLINE static counted_run take_run(strokes& rest, auto key_of) {
-        std::size_t count = 0;
-        std::int64_t cells = 0;
-        for (; count < rest.size() && key_of(rest[count]) == key_of(rest[0]); ++count) {
-            cells += std::int64_t{rest[count].shape.right} - rest[count].shape.left;
-        }
-        return {std::exchange(rest, rest.subspan(count)).first(count), cells};
+    /// On the staged flat.
+    [[nodiscard]] SPANHEAP_INLINE detail::flat_path path_of(const stroke_type& call) const {
+        const auto [u, v] = detail::path_of(call.shape, call.sample);
+        return transposed_ ? detail::flat_path{v, u} : detail::flat_path{u, v};
     }
 
-    void paint_flat(strokes rest) {
-        // All the spans of a frame run the same way, so the first speaks for the others.
-        const detail::flat_path first = detail::path_of(rest[0].shape, rest[0].sample);
-        transposed_ = speed_of(first.v) > speed_of(first.u);
-        flat_.stage(rest[0].sample.texels, transposed_);
-
-        // Past this many pixels of one shade, it is cheaper to light the flat than the pixels.
-        constexpr std::int64_t most_pixels = 4000;
-        std::optional<Shader> lit_with;
-        while (!rest.empty()) {
-            const auto [run, cells] = take_run(rest, [](const stroke_type& call) { return call.shade; });
-            if (cells * PixelWidth > most_pixels && lit_with != run[0].shade) {
-                lit_with = run[0].shade;
-                lit_flat_.light(flat_, run[0].shade);
-            }
-            if (lit_with == run[0].shade) {
-                paint_run(run, lit_flat_, unlit{});
-            } else {
-                paint_run(run, flat_, run[0].shade);
-            }
-        }
+    /// The cells of a stroke if vectors are the faster way to draw it, and otherwise 0.
+    [[nodiscard]] SPANHEAP_INLINE int vector_cells_of(const stroke_type& call) const {
+        constexpr int fewest_cells = 20;
+        const std::int64_t cells = std::int64_t{call.shape.right} - call.shape.left;
+        return cells >= fewest_cells && source::suits(path_of(call)) ? static_cast<int>(cells) : 0;
     }
 
-    template <class Shading>
-    void paint_run(strokes run, const staged_flat& flat, Shading shading) const {
-        using source = windowed_span<PixelWidth, Shading>;
-        constexpr int fewest_cells = 24;
-        const surface_type screen = screen_;
-        for (const auto& [shape, sample, shade] : run) {
-            detail::flat_path path = detail::path_of(shape, sample);
-            if (transposed_) {
-                std::swap(path.u, path.v);
+    /// Where the strokes like the first end, or null as soon as they have that many cells for vectors.
+    template <bool InShadeToo>
+    SPANHEAP_INLINE const stroke_type* end_if_fewer(int cells, const stroke_type* first,
+                                                    const stroke_type* end) const {
+        const stroke_type* next = first;
+        for (; next != end && has_flat_of(*first, *next) && (!InShadeToo || next->shade == first->shade);
+             ++next) {
+            cells -= vector_cells_of(*next);
+            if (cells <= 0) {
+                return nullptr;
             }
-            if (std::int64_t{shape.right} - shape.left < fewest_cells || !source::suits(path)) {
-                detail::scalar_span(screen, shape, sample, shade, opaque{});
+        }
+        return next;
+    }
+
+    SPANHEAP_INLINE static bool has_flat_of(const stroke_type& a, const stroke_type& b) {
+        return a.sample.texels.data() == b.sample.texels.data();
+    }
+
+    /// Paints the strokes that have the first one's flat, and returns the one after them.
+    SPANHEAP_NOINLINE const stroke_type* paint_flat(const stroke_type* first, const stroke_type* end) {
+        flat_.stage(first->sample.texels, transposed_);
+        if constexpr (flat_ramps::are_of_use && std::same_as<Shader, lit>) {
+            ramps_.find(first->sample.texels);
+        }
+        lit_for_ = nullptr;
+        weighed_until_ = first;
+
+        const stroke_type* next = first;
+        for (; next != end && has_flat_of(*first, *next); ++next) {
+            const auto& [shape, sample, shade] = *next;
+            const int cells = vector_cells_of(*next);
+            if (cells == 0) {
+                detail::scalar_span(screen_, shape, sample, shade, opaque{});
                 continue;
             }
-            std::uint8_t* const first = &screen.at(shape.left * PixelWidth, shape.y);
-            const int pixels = min_of(shape.right * PixelWidth, screen.width) - shape.left * PixelWidth;
+            std::uint8_t* const to = &screen_.at(shape.left * PixelWidth, shape.y);
+            const int pixels = min_of(cells * PixelWidth, screen_.width - shape.left * PixelWidth);
+            const detail::flat_path path = path_of(*next);
             if ((path.u.step | path.v.step) == 0) [[unlikely]] {
-                pour<room::exact>(first, pixels, plain_pixels{shade(detail::texels_along(shape, sample)(0))});
+                pour<room::exact>(to, pixels, plain_pixels{shade(detail::texels_along(shape, sample)(0))});
+            } else if (has_lit_flat(next, end, pixels)) {
+                pour<room::exact>(to, pixels, source{lit_flat_, path, nullptr, shade});
             } else {
-                pour<room::exact>(first, pixels, source{flat, path, shading});
+                pour<room::exact>(to, pixels, source{flat_, path, &ramps_, shade});
             }
         }
+        return next;
+    }
+
+    /// Lights the flat for a stroke, if that is cheaper than lighting the pixels of it and those like it.
+    SPANHEAP_INLINE bool has_lit_flat(const stroke_type* call, const stroke_type* end, int pixels) {
+        if (lit_for_ != nullptr && lit_for_->shade == call->shade) {
+            return true;
+        }
+        constexpr int fewest_pixels = 5000;
+        // Short spans seldom add up to so many.
+        if (pixels < fewest_pixels / 40 || call < weighed_until_) {
+            return false;
+        }
+        if (const stroke_type* const after = end_if_fewer<true>(fewest_pixels / PixelWidth, call, end)) {
+            weighed_until_ = after;
+            return false;
+        }
+        lit_flat_.light(flat_, ramps_, call->shade);
+        lit_for_ = call;
+        return true;
     }
 
     surface_type screen_;
     bool transposed_ = false;
+    /// The stroke whose shade `lit_flat_` has, if any.
+    const stroke_type* lit_for_ = nullptr;
+    /// The strokes before this one are known not to repay lighting the flat.
+    const stroke_type* weighed_until_ = nullptr;
 
+    flat_ramps ramps_;
     staged_flat flat_;
     staged_flat lit_flat_;
 };
@@ -220,6 +247,7 @@ private:
 template <int PixelWidth, int Bits, class Sampler, class Shader>
 bool span_batch(target, const linear_surface<layout::row_major, std::uint8_t, PixelWidth>& screen,
                 std::span<const stroke<basic_span<Bits>, Sampler, Shader>> strokes) {
-    span_painter<PixelWidth, Bits, Sampler, Shader>{screen}.paint(strokes);
+    span_painter<PixelWidth, Bits, Sampler, Shader>{screen}.paint(strokes.data(),
+                                                                  strokes.data() + strokes.size());
     return true;
 }

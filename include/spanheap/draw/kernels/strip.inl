@@ -22,14 +22,14 @@ public:
     }
 
     /// `band` is the part of the surface that the strip stands for.
-    void fetch(const row_major_surface& band, tile_set tiles) {
+    SPANHEAP_NOINLINE void fetch(const row_major_surface band, tile_set tiles) {
         for (; tiles != 0; tiles &= tiles - 1) {
             const int y = top_of_first(tiles, band);
             wide_to_narrow(&band.at(0, y), band.pitch, at(0, y), pitch);
         }
     }
 
-    void put_back(const row_major_surface& band, tile_set tiles) {
+    SPANHEAP_NOINLINE void put_back(const row_major_surface band, tile_set tiles) {
         for (; tiles != 0; tiles &= tiles - 1) {
             const int y = top_of_first(tiles, band);
             narrow_to_wide(at(0, y), pitch, &band.at(0, y), band.pitch);
@@ -44,75 +44,113 @@ private:
     alignas(64) std::array<std::uint8_t, width * pitch> pixels_;
 };
 
+/// Sorts columns by strip, and keeps their order within each, since they may overlap. Real columns come in
+/// long runs of neighbours, so it links the runs.
+class strip_index {
+public:
+    using link = std::uint16_t;
+    static constexpr link none = UINT16_MAX;
+    /// The widest surface that it has room for.
+    static constexpr int widest = 16384;
+
+    /// Takes as many strokes as it has room for, and returns how many.
+    template <int PixelWidth, class Stroke>
+    std::size_t sort(std::span<const Stroke> strokes, std::size_t strips) {
+        const auto strip_of = [&](std::size_t i) {
+            return static_cast<unsigned>(strokes[i].shape.x) / (width / PixelWidth);
+        };
+        const std::size_t size = min_of(strokes.size(), std::size_t{UINT16_MAX});
+        std::size_t runs = 0;
+        std::size_t taken = 0;
+        for (unsigned previous = ~0U; taken < size && runs < most_runs; ++taken) {
+            starts_[runs] = static_cast<link>(taken);
+            runs += std::exchange(previous, strip_of(taken)) != strip_of(taken) ? 1U : 0U;
+        }
+        starts_[runs] = static_cast<link>(taken);
+        std::fill_n(first_.begin(), strips + 1, none);
+        while (runs-- > 0) {
+            // An empty column's x may be anything.
+            link& first = first_[min_of(std::size_t{strip_of(starts_[runs])}, strips)];
+            next_[runs] = std::exchange(first, static_cast<link>(runs));
+        }
+        return taken;
+    }
+
+    [[nodiscard]] SPANHEAP_INLINE link first_run(std::size_t strip) const { return first_[strip]; }
+    [[nodiscard]] SPANHEAP_INLINE link after(link run) const { return next_[run]; }
+
+    template <class Stroke>
+    [[nodiscard]] SPANHEAP_INLINE std::span<const Stroke> members(link run, const Stroke* strokes) const {
+        return {strokes + starts_[run], strokes + starts_[run + 1U]};
+    }
+
+private:
+    static constexpr std::size_t most_runs = 2048;
+
+    std::array<link, widest / width + 1> first_;
+    std::array<link, most_runs> next_;
+    std::array<link, most_runs + 1> starts_;
+};
+
 template <int PixelWidth, int Bits, class Sampler, class Shader>
 class strip_painter {
 public:
     using surface_type = linear_surface<layout::row_major, std::uint8_t, PixelWidth>;
     using stroke_type = stroke<basic_column<Bits>, Sampler, Shader>;
 
-    /// The most strokes that one call sorts, and the widest surface that it has buckets for.
-    static constexpr std::size_t most_strokes = 8192;
-    static constexpr int widest = 16384;
-
     SPANHEAP_INLINE explicit strip_painter(const surface_type& screen) : screen_(screen) {}
 
-    void paint(std::span<const stroke_type> strokes) {
-        // Each strip gets a list of its strokes, in their own order, since they may overlap.
+    void paint(std::span<const stroke_type> rest) {
         const auto strips = static_cast<std::size_t>((screen_.width + width - 1) / width);
-        std::fill_n(first_.begin(), strips + 1, none);
-        for (std::size_t i = strokes.size(); i-- > 0;) {
-            next_[i] = std::exchange(first_[strip_of(strokes[i].shape, strips)], static_cast<link>(i));
-        }
-        for (std::size_t i = 0; i < strips; ++i) {
-            const int left = min_of(static_cast<int>(i) * width, screen_.width - width);
-            for (int top = 0; top < screen_.height && first_[i] != none; top += strip::band_height) {
-                paint_band(strokes.data(), first_[i], left, top);
+        while (!rest.empty()) {
+            const std::size_t taken = index_.sort<PixelWidth>(rest, strips);
+            for (std::size_t i = 0; i < strips; ++i) {
+                const link first = index_.first_run(i);
+                const int left = min_of(static_cast<int>(i) * width, screen_.width - width);
+                for (int top = 0; top < screen_.height && first != none; top += strip::band_height) {
+                    paint_band(rest.data(), first, left, top);
+                }
             }
+            rest = rest.subspan(taken);
         }
     }
 
 private:
-    using link = std::uint16_t;
-    static constexpr link none = UINT16_MAX;
+    using link = strip_index::link;
+    static constexpr link none = strip_index::none;
 
     /// The rows of a column that lie in a band, counted from the top of the band.
     struct band_rows {
         int top;
         int bottom;
 
-        SPANHEAP_INLINE band_rows(const basic_column<Bits>& run, int band_top, int band_height)
-            : top(max_of(run.top - band_top, 0)), bottom(min_of(run.bottom - band_top, band_height)) {}
+        SPANHEAP_INLINE band_rows(const basic_column<Bits>& run, int band_top, int band_bottom)
+            : top(max_of(run.top, band_top)), bottom(min_of(run.bottom, band_bottom)) {}
     };
 
-    /// Empty columns, whose x may be anything, go to the bucket after the last.
-    SPANHEAP_INLINE static std::size_t strip_of(const basic_column<Bits>& run, std::size_t strips) {
-        return run.top < run.bottom ? static_cast<std::size_t>(run.x) * PixelWidth / width : strips;
-    }
-
-    /// Whether a column repeats the one to its left, as most of a magnified sprite's and the sky's do.
+    /// Whether a column repeats the one to its left, as most of a magnified sprite's do.
     SPANHEAP_INLINE static bool is_twin(const stroke_type& left, const stroke_type& right) {
         const basic_column<Bits>& a = left.shape;
         const basic_column<Bits>& b = right.shape;
-        return a.v == b.v && left.sample.texels.data() == right.sample.texels.data() && a.step == b.step &&
+        return left.sample.texels.data() == right.sample.texels.data() && a.v == b.v && a.step == b.step &&
                a.top == b.top && a.bottom == b.bottom && a.x + 1 == b.x &&
                left.sample.texels.size() == right.sample.texels.size() && left.shade == right.shade;
     }
 
     void paint_band(const stroke_type* strokes, link first, int left, int top) {
-        const row_major_surface band =
-            widened<1>(screen_).region(left, top, width, min_of(screen_.height - top, strip::band_height));
+        const int bottom = min_of(screen_.height, top + strip::band_height);
+        const row_major_surface band = widened<1>(screen_).region(left, top, width, bottom - top);
 
         // A tile that is drawn over from edge to edge need not be fetched.
         tile_set touched = 0;
         std::array<tile_set, width / PixelWidth> covered{};
-
-        for (link member = first; member != none; member = next_[member]) {
-            const basic_column<Bits>& run = strokes[member].shape;
-            if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
-
-                touched |= tiles_between(rows.top, rows.bottom + tile_side - 1);
-                covered[static_cast<std::size_t>(run.x) % covered.size()] |=
-                    tiles_between(rows.top + tile_side - 1, rows.bottom);
+        for (link run = first; run != none; run = index_.after(run)) {
+            for (const stroke_type& member : index_.members(run, strokes)) {
+                if (const band_rows rows{member.shape, top, bottom}; rows.top < rows.bottom) {
+                    touched |= tiles_between(rows.top - top, rows.bottom - top + tile_side - 1);
+                    covered[static_cast<unsigned>(member.shape.x) % covered.size()] |=
+                        tiles_between(rows.top - top + tile_side - 1, rows.bottom - top);
+                }
             }
         }
         tile_set overdrawn = left % width == 0 ? touched : 0;
@@ -120,29 +158,31 @@ private:
             overdrawn &= tiles;
         }
         strip_.fetch(band, touched & ~overdrawn);
-
-        const stroke_type* previous = nullptr;
-
-        for (link member = first; member != none; member = next_[member]) {
-            const auto& [run, sample, shade] = strokes[member];
-            if (const band_rows rows{run, top, band.height}; rows.top < rows.bottom) {
-                std::uint8_t* const to = strip_.at(run.x * PixelWidth - left, rows.top);
-                if (previous != nullptr && is_twin(*previous, strokes[member])) {
-                    pour<room::padded>(to, rows.bottom - rows.top,
-                                       copied_pixels{to - PixelWidth * strip::pitch});
-                } else {
-                    painter_.paint(to, top + rows.top - run.top, rows.bottom - rows.top, run, sample, shade);
-                }
-                previous = strokes + member;
-                widen_column(to, strip::pitch, screen_.pixels_in_cell(run.x), rows.bottom - rows.top);
-            }
+        for (link run = first; run != none; run = index_.after(run)) {
+            paint_run(index_.members(run, strokes), left, top, bottom);
         }
         strip_.put_back(band, touched);
     }
 
+    SPANHEAP_NOINLINE void paint_run(std::span<const stroke_type> members, int left, int top, int bottom) {
+        for (const stroke_type& member : members) {
+            const auto& [run, sample, shade] = member;
+            if (const band_rows rows{run, top, bottom}; rows.top < rows.bottom) {
+                const int count = rows.bottom - rows.top;
+                std::uint8_t* const to = strip_.at(run.x * PixelWidth - left, rows.top - top);
+                if (std::same_as<Sampler, clamped> && &member != members.data() &&
+                    is_twin((&member)[-1], member)) {
+                    pour<room::padded>(to, count, copied_pixels{to - PixelWidth * strip::pitch});
+                } else {
+                    painter_.paint(to, rows.top - run.top, count, run, sample, shade);
+                }
+                widen_column<room::padded>(to, strip::pitch, screen_.pixels_in_cell(run.x), count);
+            }
+        }
+    }
+
     surface_type screen_;
-    std::array<link, widest / width + 1> first_;
-    std::array<link, most_strokes> next_;
+    strip_index index_;
     column_painter<Bits, Shader, room::padded> painter_;
     strip strip_;
 };
@@ -152,7 +192,7 @@ private:
 template <class Stroke>
 bool repays_strips(std::span<const Stroke> strokes) {
     constexpr std::size_t sample_stride = 7;
-    constexpr int break_even_cells = 30;
+    constexpr int break_even_cells = 24;
     std::int64_t gain = 0;
     for (std::size_t i = sample_stride; i < strokes.size(); i += sample_stride) {
         gain += std::int64_t{strokes[i].shape.bottom} - strokes[i].shape.top - break_even_cells;
@@ -163,14 +203,10 @@ bool repays_strips(std::span<const Stroke> strokes) {
 template <int PixelWidth, int Bits, class Sampler, class Shader>
 bool column_batch(target, const linear_surface<layout::row_major, std::uint8_t, PixelWidth>& screen,
                   std::span<const stroke<basic_column<Bits>, Sampler, Shader>> strokes) {
-    using painter_type = strip_painter<PixelWidth, Bits, Sampler, Shader>;
-    if (!repays_strips(strokes) || screen.width < width || screen.width > painter_type::widest ||
+    if (!repays_strips(strokes) || screen.width < width || screen.width > strip_index::widest ||
         screen.height < tile_side) {
         return false;
     }
-    painter_type painter{screen};
-    for (std::size_t done = 0; done < strokes.size(); done += painter_type::most_strokes) {
-        painter.paint(strokes.subspan(done, min_of(strokes.size() - done, painter_type::most_strokes)));
-    }
+    strip_painter<PixelWidth, Bits, Sampler, Shader>{screen}.paint(strokes);
     return true;
 }
