@@ -20,3 +20,23 @@
 
 /// Before a short loop over vectors, which stay in registers only if it is unrolled.
 #define SPANHEAP_UNROLL SPANHEAP_PRAGMA(GCC unroll 16)
+
+#if SPANHEAP_X86_KERNELS && defined(_WIN64) && !defined(__clang__)
+// On Windows, GCC keeps wide vectors on a stack that it aligns to only 16 bytes (its bug 54412). These make
+// the assembler write each aligned move as the unaligned one, which is as fast.
+__asm__(R"(
+.ifndef .Lspanheap_unaligned_moves
+.set .Lspanheap_unaligned_moves, 1
+.irp type,, 32, 64
+.macro vmovdqa\type operands:vararg
+vmovdqu\type \operands
+.endm
+.endr
+.irp type, s, d
+.macro vmovap\type operands:vararg
+vmovup\type \operands
+.endm
+.endr
+.endif
+)");
+#endif
