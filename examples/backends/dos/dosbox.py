@@ -72,9 +72,9 @@ class Drive:
         """Runs the commands in one boot. Gives the exit status of each, up to 3, and its output."""
         batch = ["@echo off"]
         for number, command in enumerate(commands):
-            batch += [f"{command} > OUT{number}.TXT"]
-            batch += [f"if errorlevel {level} echo. >> ERR{number}.TXT" for level in (1, 2, 3)]
-        (self.folder / "RUN.BAT").write_text("\r\n".join([*batch, "echo done > DONE.TXT", ""]))
+            batch += [f"{command} > C:\\OUT{number}.TXT"]
+            batch += [f"if errorlevel {level} echo. >> C:\\ERR{number}.TXT" for level in (1, 2, 3)]
+        (self.folder / "RUN.BAT").write_text("\r\n".join([*batch, "echo done > C:\\DONE.TXT", ""]))
         environment = os.environ | {"SDL_AUDIODRIVER": "dummy"}
         with tempfile.TemporaryDirectory() as scratch:
             if headless:  # LD_PRELOAD cannot hold a path with a space.

@@ -84,6 +84,9 @@ int dos::main(std::span<const char* const> arguments) {
     if (!chosen) {
         die(chosen.error().message.c_str(), 2);
     }
+    if (chosen->present_differences && !doom::has_presenters) {
+        die("-present: only DOOM13H has a choice of how to copy its frames", 2);
+    }
     if (chosen->help) {
         std::fputs(doom::usage(doom::host::dos).c_str(), stdout);
     } else if (const auto done = doom::play(*chosen); !done) {

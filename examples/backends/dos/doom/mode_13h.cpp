@@ -11,7 +11,7 @@ public:
     /// The BIOS has cleared the card, so a copy of zeros is true.
     explicit mode_13h_platform(const options& chosen)
         : buffered_platform(chosen),
-          shown_(chosen.present_differences ? std::make_unique<frame_pixels>() : nullptr) {}
+          shown_(chosen.present_differences == true ? std::make_unique<frame_pixels>() : nullptr) {}
 
     void present(const palette& colours, rectangle changed) override {
         use_palette(colours);
@@ -43,6 +43,8 @@ private:
 };
 
 } // namespace
+
+const bool has_presenters = true;
 
 result<std::unique_ptr<platform>> open_pc(const options& chosen) {
     const auto fits = require_geometry(chosen, scene::doom_frame);

@@ -104,7 +104,12 @@ private:
 /// Refuses a `-geometry` that is not this.
 [[nodiscard]] result<> require_geometry(const options& chosen, extent only);
 
-/// Each executable defines it. It sets the video mode.
+// Each executable defines these.
+
+/// Whether `-present` chooses anything.
+extern const bool has_presenters;
+
+/// Sets the video mode.
 [[nodiscard]] result<std::unique_ptr<platform>> open_pc(const options& chosen);
 
 } // namespace doom

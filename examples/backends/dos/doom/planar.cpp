@@ -20,6 +20,8 @@ private:
 
 } // namespace
 
+const bool has_presenters = false;
+
 result<std::unique_ptr<platform>> open_pc(const options& chosen) {
     const auto fits = require_geometry(chosen, {vga::planar_mode::width, mode.height});
     if (const auto set = fits ? set_vga_mode(0x13) : fits; !set) {

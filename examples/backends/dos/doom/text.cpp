@@ -48,6 +48,8 @@ private:
 
 } // namespace
 
+const bool has_presenters = false;
+
 result<std::unique_ptr<platform>> open_pc(const options& chosen) {
     const extent characters = chosen.geometry.value_or(tall);
     if (characters != tall && characters != low) {

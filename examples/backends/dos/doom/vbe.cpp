@@ -73,6 +73,8 @@ private:
 
 } // namespace
 
+const bool has_presenters = false;
+
 result<std::unique_ptr<platform>> open_pc(const options& chosen) {
     auto mode = find_mode(chosen.geometry.value_or(scene::doom_frame));
     if (!mode) {

@@ -2,7 +2,6 @@
 ; in flat 32-bit mode: as a client of a DPMI host if there is one, or else on its own with memory from XMS.
 ; Every way out passes through `restore`.
 bits 16
-cpu 386
 
 %include "mailbox.inc"
 
@@ -45,6 +44,7 @@ section .header
     dw 0x1c, 0, 0, 0                    ; the empty relocation table, overlay
 
 section .text
+cpu 8086
 start:
     push cs
     pop ds
@@ -63,6 +63,7 @@ start:
     cmp ah, 0x40
     fail_if ne, refuse, "this program needs a 386 or later"
 
+cpu 386
     mov [own_segment], cs
     mov ax, es
     movzx eax, ax
@@ -86,6 +87,7 @@ start:
     jmp start_with_xms
 
 ; In real mode, with nothing to undo.
+cpu 8086
 refuse:
     push cs
     pop ds
@@ -93,6 +95,8 @@ refuse:
     int 0x21
     mov ax, 0x4c01
     int 0x21
+
+cpu 386
 
 ; The program's path follows its environment, which ends in two zeros, and a count.
 open_self:
