@@ -45,7 +45,6 @@ endforeach()
 
 file(GLOB_RECURSE examples RELATIVE ${root} ${root}/examples/*.[ch] ${root}/examples/*.[ch]pp)
 list(FILTER examples EXCLUDE REGEX "^examples/backends/")
-list(FILTER examples EXCLUDE REGEX "^examples/d3d/device/")
 foreach(path IN LISTS examples)
   file(STRINGS ${root}/${path} uses LIMIT_COUNT 1
        REGEX "include <(epoxy|E?GL[A-Z0-9]*|vulkan|X11)/|[^A-Za-z_](e?gl|vk)[A-Z][A-Za-z0-9]+\\(")

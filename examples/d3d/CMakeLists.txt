@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 # The scenes see nothing but api.hpp, so bench/wine builds the same sources against the real Direct3D 9.
-add_library(d3d STATIC device/device.cpp device/renderer.cpp device/resources.cpp scenes/measure.cpp
-                       scenes/particles.cpp scenes/patterns.cpp)
+add_library(d3d STATIC device/device.cpp device/resources.cpp scenes/measure.cpp
+                       scenes/particles.cpp scenes/patterns.cpp ../backends/gl/d3d_renderer.cpp)
 target_include_directories(d3d PUBLIC ..)
 target_link_libraries(d3d PUBLIC gl_backend Threads::Threads)
 

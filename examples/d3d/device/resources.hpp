@@ -2,7 +2,7 @@
 #pragma once
 
 #include "d3d/com.hpp"
-#include "d3d/device/renderer.hpp"
+#include "gl/d3d_renderer.hpp"
 
 #include <spanheap/stream/dynamic_buffer.hpp>
 

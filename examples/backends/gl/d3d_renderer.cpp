@@ -1,5 +1,5 @@
 // Each command's OpenGL calls.
-#include "d3d/device/renderer.hpp"
+#include "gl/d3d_renderer.hpp"
 
 #include <limits>
 #include <utility>

@@ -1,8 +1,8 @@
-// The OpenGL half of the device, which runs on the command thread.
+// The OpenGL half of the Direct3D example's device, which runs on the command thread.
 #pragma once
 
-#include "d3d/device/commands.hpp"
 #include "gl/chunks.hpp"
+#include "gl/d3d_commands.hpp"
 #include "gl/fences.hpp"
 #include "gl/objects.hpp"
 
