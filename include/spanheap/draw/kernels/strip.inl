@@ -17,7 +17,7 @@ public:
     /// The last tile of the surface may reach up out of its band, and the last vector of a column down.
     static constexpr std::ptrdiff_t pitch = tile_side + band_height + 64;
 
-    [[nodiscard]] SPANHEAP_INLINE std::uint8_t* at(int x, int y) {
+    [[nodiscard]] SPANHEAP_INLINE std::uint8_t* at(std::ptrdiff_t x, std::ptrdiff_t y) {
         return pixels_.data() + x * pitch + tile_side + y;
     }
 
