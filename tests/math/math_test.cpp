@@ -45,7 +45,10 @@ void check_arithmetic() {
                    : std::clamp<std::int64_t>(a * (1 << Bits) / b, INT32_MIN, INT32_MAX);
         if ((x / y).raw() != quotient || x * y != number::wrap(a * b >> Bits) ||
             x + y != number::wrap(a + b) || x - y != number::wrap(a - b) ||
-            x * y.raw() != number::wrap(a * b) || (x < y) != (a < b)) {
+            x * y.raw() != number::wrap(a * b) || (x < y) != (a < b) ||
+            multiply_to<Bits>(fixed::wrap(a), y) != number::wrap(a * b >> 16) ||
+            multiply_to<26>(fixed::wrap(a), fixed::wrap(b)).bits() !=
+                static_cast<std::uint32_t>(a * b >> 6)) {
             FAIL(Bits << " bits: " << a << " and " << b);
         }
     });

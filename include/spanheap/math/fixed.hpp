@@ -165,7 +165,7 @@ private:
 /// The product of two formats in a third, of `Bits` binary places: rounded down, and wrapped.
 template <int Bits, int ABits, int BBits>
     requires(ABits + BBits >= Bits && ABits + BBits - Bits < 32)
-[[nodiscard]] constexpr basic_fixed<Bits> multiply(basic_fixed<ABits> a, basic_fixed<BBits> b) noexcept {
+[[nodiscard]] constexpr basic_fixed<Bits> multiply_to(basic_fixed<ABits> a, basic_fixed<BBits> b) noexcept {
     return basic_fixed<Bits>::from_raw(detail::shifted_product<ABits + BBits - Bits>(a.raw(), b.raw()));
 }
 

@@ -212,12 +212,12 @@ public:
         SPANHEAP_INLINE std::uint32_t align(fine_span& run) const noexcept {
             const column_ray& first = rays[run.left];
             const fixed ahead = drop * row_depths[run.y];
-            run.du = multiply<26>(du, ahead);
-            run.dv = multiply<26>(dv, ahead);
+            run.du = multiply_to<26>(du, ahead);
+            run.dv = multiply_to<26>(dv, ahead);
             const fixed range = first.secant * ahead;
             const angle bearing = facing + first.offset;
-            run.u = multiply<26>(cosine(bearing), range) + eye_u;
-            run.v = eye_v - multiply<26>(sine(bearing), range);
+            run.u = multiply_to<26>(cosine(bearing), range) + eye_u;
+            run.v = eye_v - multiply_to<26>(sine(bearing), range);
             return ahead.bits() >> 16;
         }
     };
@@ -320,8 +320,8 @@ private:
     [[nodiscard]] SPANHEAP_INLINE edge edge_at(const wall& face, fixed height, int rounding) const noexcept {
         const auto rise = (height - eye_.z).with_bits<12>();
         return {basic_fixed<12>::from_raw((middle_y_ << 12) + rounding) -
-                    multiply<12>(rise, face.scales.value),
-                -multiply<12>(rise, face.scales.step)};
+                    multiply_to<12>(rise, face.scales.value),
+                -multiply_to<12>(rise, face.scales.step)};
     }
 
     [[nodiscard]] SPANHEAP_INLINE placement place(fixed right, fixed eye_row, const patch& picture,
