@@ -14,7 +14,12 @@ namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// The view is cut into zones, and each zone has a bit for each wall that reaches into it, the first on top.
 class occluder_index {
+    using word = std::size_t;
+
 public:
+    /// Walls are kept in groups of this many, in the order of their numbers.
+    static constexpr std::size_t group_size = std::numeric_limits<word>::digits;
+
     explicit occluder_index(int cells) noexcept
         : zone_shift_(bit_length(static_cast<unsigned>(cells - 1) / zones)) {}
 
@@ -40,11 +45,16 @@ public:
     }
 
     /// Calls `visit(walls[number])` for every wall that shares a column with the range, and a few that do
-    /// not, from the last one added to the first, until it returns false.
-    SPANHEAP_INLINE void for_each_near(column_range columns, const auto* walls, auto visit) const {
+    /// not, from the last one added to the first, until it returns false. It passes over
+    /// a group unless `matters(group_number)`.
+    SPANHEAP_INLINE void for_each_near(column_range columns, const auto* walls, auto matters,
+                                       auto visit) const {
         const std::size_t first = zone_of(columns.left);
         const std::size_t last = zone_of(columns.right - 1);
         for (std::size_t index = groups_.size(); index-- > 0;) {
+            if (!matters(index)) {
+                continue;
+            }
             word found = groups_[index][first];
             for (std::size_t zone = first; zone != last;) {
                 found |= groups_[index][++zone];
@@ -58,8 +68,6 @@ public:
     }
 
 private:
-    using word = std::size_t;
-    static constexpr std::size_t group_size = std::numeric_limits<word>::digits;
     static constexpr unsigned zones = 64;
     struct group : std::array<word, zones> {}; // A type of the library's own: see core/abi.hpp.
 

@@ -117,7 +117,12 @@ private:
         open_windows(shown);
         // A farther wall's windows lie within a nearer one's, so only the first cut of a column counts.
         column_range uncut_below = shown;
-        walls.for_each_occluder(shown, [&](const occluder& wall) {
+        const auto may_cut = [&](const typename wall_set<Projection>::reach& group) {
+            return group.nearest >= thing.place.scale &&
+                   (thing.top > group.cuts_above ||
+                    (thing.bottom < group.cuts_below && !uncut_below.empty()));
+        };
+        walls.for_each_occluder(shown, may_cut, [&](const occluder& wall) {
             if (wall.nearest < thing.place.scale || !wall.columns.meets(shown) || is_behind(wall, thing)) {
                 return true;
             }

@@ -38,6 +38,13 @@ public:
         std::size_t masked_number;
     };
 
+    /// The most that any of some occluders can do to a sprite.
+    struct reach {
+        typename Projection::scale nearest;
+        fixed cuts_below;
+        fixed cuts_above;
+    };
+
     /// What only an occluder with a masked texture needs.
     struct masked_wall {
         std::size_t occluder_number;
@@ -54,6 +61,7 @@ public:
         open_.open_all();
         std::fill(windows_.begin(), windows_.end(), row_range{0, height_});
         occluders_.clear();
+        groups_.clear();
         masked_.clear();
         index_.clear();
         masked_index_.clear();
@@ -66,17 +74,20 @@ public:
     }
 
     /// Calls `visit(wall)`, from back to front, for each occluder in these columns and a few beside them,
-    /// until it returns false.
-    SPANHEAP_INLINE void for_each_occluder(column_range columns, auto visit) const {
-        index_.for_each_near(columns, occluders_.begin(), visit);
+    /// until it returns false. It passes over many at once unless `matters(their_reach)`.
+    SPANHEAP_INLINE void for_each_occluder(column_range columns, auto matters, auto visit) const {
+        index_.for_each_near(
+            columns, occluders_.begin(), [&](std::size_t group) { return matters(groups_[group]); }, visit);
     }
 
     /// The same for those with masked textures, without stopping.
     SPANHEAP_INLINE void for_each_masked(column_range columns, auto visit) const {
-        masked_index_.for_each_near(columns, masked_.begin(), [&](const masked_wall& wall) {
-            visit(occluders_[wall.occluder_number]);
-            return true;
-        });
+        masked_index_.for_each_near(
+            columns, masked_.begin(), [](std::size_t /*group*/) { return true; },
+            [&](const masked_wall& wall) {
+                visit(occluders_[wall.occluder_number]);
+                return true;
+            });
     }
 
     [[nodiscard]] bool has_masked() const noexcept { return !masked_.empty(); }
@@ -187,8 +198,15 @@ private:
             std::copy_n(windows_.begin() + columns.left, columns.size(),
                         saved_windows_.at(windows, columns.left));
         }
-        occluders_.add(columns, min_of(face.scales.value, face.last_scale),
-                       max_of(face.scales.value, face.last_scale), &line, outline, windows,
+        const auto nearest = max_of(face.scales.value, face.last_scale);
+        if (index_.size() % occluder_index::group_size == 0) {
+            groups_.add(nearest, outline.cuts_below, outline.cuts_above);
+        } else {
+            reach& group = groups_.end()[-1];
+            group = {max_of(group.nearest, nearest), max_of(group.cuts_below, outline.cuts_below),
+                     min_of(group.cuts_above, outline.cuts_above)};
+        }
+        occluders_.add(columns, min_of(face.scales.value, face.last_scale), nearest, &line, outline, windows,
                        masked_index_.size());
         if (masked) {
             const auto pending = pending_.claim(columns);
@@ -203,6 +221,7 @@ private:
     open_columns open_;
     std::vector<stored_rows> windows_;
     batch<occluder> occluders_;
+    batch<reach> groups_;
     batch<masked_wall> masked_;
     occluder_index index_;
     occluder_index masked_index_;
