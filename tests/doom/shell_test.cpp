@@ -52,7 +52,7 @@ TEST_CASE("Flags are read in Doom's style") {
     CHECK((rules.start == map_id{2, 3} && rules.difficulty == skill::nightmare && rules.fast));
     CHECK(!starting_rules(chosen, edition::doom2));
     CHECK(starting_rules(*parse({"-warp", "07"}), edition::doom2)->start == map_id{1, 7});
-    CHECK(parse_options(std::array{"-present", "diff"}, host::dos)->present_differences);
+    CHECK(parse_options(std::array{"-present", "diff"}, host::dos)->present_differences == true);
 }
 
 TEST_CASE("A bad flag or value is named") {

@@ -208,7 +208,11 @@ private:
         if (std::exchange(levels_seen_, game_.levels_loaded()) != game_.levels_loaded()) {
             sounds_.forget_origins();
             face_.enter_level();
-            warn_of_all(game_.current_map().warnings);
+            // A level that starts again has been warned of.
+            if (std::exchange(warnings_shown_, game_.current_map().warnings) !=
+                game_.current_map().warnings) {
+                warn_of_all(warnings_shown_);
+            }
             message_tics_left_ = 0;
         }
         if (!game_.message().empty()) {
@@ -294,6 +298,7 @@ private:
     caption shown_message_;
     int message_tics_left_ = 0;
     int levels_seen_ = 0;
+    std::vector<std::string> warnings_shown_;
     /// In 35ths of a microsecond, in which a tic is a whole number.
     std::int64_t next_tic_time_ = 0;
     /// Tics with and without those in which the game stood still.

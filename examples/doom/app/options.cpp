@@ -136,10 +136,11 @@ constexpr std::array present_words{"full", "diff"};
 constexpr std::array loop_words{"rolled", "unrolled"};
 
 /// The first word is false, and the second true.
-template <bool options::* Member, const std::array<const char*, 2>& Words>
+template <auto Member, const std::array<const char*, 2>& Words>
 result<> set_either(options& chosen, values given) {
-    chosen.*Member = same_word(given[0], Words[1]);
-    const bool known = chosen.*Member || same_word(given[0], Words[0]);
+    const bool second = same_word(given[0], Words[1]);
+    chosen.*Member = second;
+    const bool known = second || same_word(given[0], Words[0]);
     return known ? result<>{} : fail("%s is not %s or %s", given[0], Words[0], Words[1]);
 }
 
@@ -208,7 +209,7 @@ constexpr std::array<flag, 28> flags{{
     {"isa", "KERNELS", 1, 1, set_isa, "scalar, avx2, avx512 or neon; by default the fastest", host::desktop},
     {"threads", "N", 1, 1, set_threads, "The threads that draw; 1 by default", host::desktop},
     {"present", "full|diff", 1, 1, set_either<&options::present_differences, present_words>,
-     "Copy all of a frame to the card, or what changed", host::dos},
+     "DOOM13H: copy all of a frame to the card, or what changed", host::dos},
     {"loops", "rolled|unrolled", 1, 1, set_either<&options::unrolled_loops, loop_words>,
      "The form of the drawers' loops", host::dos},
     {"nosound", "", 0, 0, set<&options::sound, false>, "No sound and no music"},

@@ -46,7 +46,7 @@ struct options {
     spanheap::isa kernels = spanheap::best_isa();
     int threads = 1;
     /// Only the bytes of a back buffer that have changed go to video memory.
-    bool present_differences = false;
+    std::optional<bool> present_differences;
     bool unrolled_loops = true;
     bool help = false;
 };

@@ -314,7 +314,7 @@ private:
             return smallest_scale;
         }
         const fixed divisor = distance * sine(from_right);
-        return dividend >> 6 >= divisor ? largest_scale : max_of(ratio(dividend, divisor), smallest_scale);
+        return (dividend >> 6) >= divisor ? largest_scale : max_of(ratio(dividend, divisor), smallest_scale);
     }
 
     [[nodiscard]] SPANHEAP_INLINE edge edge_at(const wall& face, fixed height, int rounding) const noexcept {
