@@ -3,7 +3,7 @@
 
 #include <spanheap/draw/kernels.hpp>
 
-#include <algorithm>
+#include <array>
 #include <span>
 
 namespace spanheap::inline SPANHEAP_ABI {
@@ -14,9 +14,86 @@ template <class Strokes>
 using stroke_in =
     std::remove_cv_t<typename decltype(std::span{std::declval<const Strokes&>()})::element_type>;
 
-/// Whether each cell of a stroke is drawn, with a texel that is a fixed step from the last.
-template <class Stroke>
-concept is_plain = !is_keyed<decltype(Stroke::shade)> && !std::same_as<decltype(Stroke::shape), sloped_span>;
+[[nodiscard]] constexpr bool fits(const surface auto& screen, const auto& run) noexcept {
+    if constexpr (requires { run.top; }) {
+        return fits_column(screen, run);
+    } else {
+        return fits_span(screen, run);
+    }
+}
+
+/// Offers a batch to the vector kernels, or to the surface. Returns whether it was drawn.
+template <surface Surface, class Shape, class Sampler, class Shader, class Writer>
+SPANHEAP_INLINE bool offer(const Surface& screen, std::span<const stroke<Shape, Sampler, Shader>> all,
+                           Writer write) {
+    // A surface's own loops expect to draw every cell, at even steps.
+    constexpr bool is_plain = !is_keyed<Shader> && !std::same_as<Shape, sloped_span>;
+    if constexpr (has_column_kernel<Surface, Sampler, Shader, Writer>) {
+        return simd::dispatch(screen.kernels, [&](auto target) { return column_batch(target, screen, all); });
+    } else if constexpr (has_span_kernel<Surface, Shape, Sampler, Shader, Writer>) {
+        return simd::dispatch(screen.kernels, [&](auto target) { return span_batch(target, screen, all); });
+    } else if constexpr (has_line_kernel<Surface, Shape, Sampler, Shader, Writer>) {
+        return simd::dispatch(screen.kernels,
+                              [&](auto target) { return line_batch(target, screen, all, write); });
+    } else if constexpr (is_plain && span_shape<Shape>) {
+        if constexpr (requires { screen.take_spans(all, write); }) {
+            return screen.take_spans(all, write);
+        }
+    } else if constexpr (is_plain) {
+        if constexpr (requires { screen.take_columns(all, write); }) {
+            return screen.take_columns(all, write);
+        }
+    }
+    return false;
+}
+
+template <surface Surface, class Stroke>
+void draw_strokes(const Surface& screen, std::span<const Stroke> all, auto write) {
+    if constexpr (SPANHEAP_CHECKED != 0) {
+        for (const Stroke& next : all) {
+            SPANHEAP_ASSERT(fits(screen, next.shape), "a column or span leaves the surface");
+        }
+    }
+    if (!offer(screen, all, write)) {
+        scalar_strokes(screen, all, write);
+    }
+}
+
+/// Whether a vector kernel can draw a stroke and touch no other pixel.
+template <class Surface, class Shape, class Sampler, class Shader, class Writer>
+concept has_lone_kernel = (has_line_kernel<Surface, Shape, Sampler, Shader, Writer> ||
+                           has_column_kernel<Surface, Sampler, Shader, Writer> ||
+                           has_span_kernel<Surface, Shape, Sampler, Shader, Writer>) &&
+                          runs_along<Shape, Surface::order>;
+
+/// Out of line, so that only long strokes pay for being put in memory.
+template <surface Surface, class Shape, class Sampler, class Shader, class Writer>
+SPANHEAP_NOINLINE bool offer_one(const Surface& screen, const Shape& run, const Sampler& sample, Shader shade,
+                                 Writer write) {
+    const stroke<Shape, Sampler, Shader> call{run, sample, shade};
+    const std::span all{&call, std::size_t{1}};
+    if constexpr (span_shape<Shape> && has_line_kernel<Surface, Shape, Sampler, Shader, Writer>) {
+        // One span would not repay staging its flat.
+        return simd::dispatch(screen.kernels,
+                              [&](auto target) { return line_batch(target, screen, all, write); });
+    } else {
+        return offer(screen, all, write);
+    }
+}
+
+template <surface Surface, class Shape, class Sampler, class Shader, class Writer>
+SPANHEAP_INLINE void draw_one(const Surface& screen, const Shape& run, const Sampler& sample, Shader shade,
+                              Writer write) {
+    SPANHEAP_ASSERT(fits(screen, run), "the column or span leaves the surface");
+    if constexpr (has_lone_kernel<Surface, Shape, Sampler, Shader, Writer>) {
+        constexpr int call_cells = 8;
+        if (extent_of(run).cells() >= break_even_cells<Shape, Sampler, Shader, Writer>() + call_cells &&
+            offer_one(screen, run, sample, shade, write)) {
+            return;
+        }
+    }
+    scalar_stroke(screen, run, sample, shade, write);
+}
 
 } // namespace detail
 
@@ -32,56 +109,14 @@ concept span_strokes = span_sampler<decltype(detail::stroke_in<Strokes>::sample)
 /// unchanged, so threads need regions of their own. It uses up to 90 KiB of stack.
 template <surface Surface, column_strokes Strokes, writer<typename Surface::pixel> Writer = opaque>
 void draw_columns(const Surface& screen, const Strokes& strokes, Writer write = {}) {
-    using item = detail::stroke_in<Strokes>;
-    const std::span<const item> all{strokes};
-    SPANHEAP_ASSERT(std::all_of(all.begin(), all.end(),
-                                [&](const item& next) { return detail::fits_column(screen, next.shape); }),
-                    "a column leaves the surface");
-    if constexpr (detail::has_column_kernel<Surface, decltype(item::sample), decltype(item::shade), Writer>) {
-        if (simd::dispatch(screen.kernels, [&](auto target) { return column_batch(target, screen, all); })) {
-            return;
-        }
-    } else if constexpr (detail::has_line_kernel<Surface, decltype(item::shape), decltype(item::sample),
-                                                 decltype(item::shade), Writer>) {
-        if (simd::dispatch(screen.kernels,
-                           [&](auto target) { return line_batch(target, screen, all, write); })) {
-            return;
-        }
-    } else if constexpr (detail::is_plain<item> && requires { screen.take_columns(all, write); }) {
-        if (screen.take_columns(all, write)) {
-            return;
-        }
-    }
-    for (const auto& [run, sample, shade] : all) {
-        detail::scalar_column(screen, run, sample, shade, write);
-    }
+    detail::draw_strokes(screen, std::span<const detail::stroke_in<Strokes>>{strokes}, write);
 }
 
-/// Draws the spans as if in order. It is fastest when those of one flat are next to each other.
+/// Draws the spans as if in order. It is fastest when those of one flat are next to each other. On a
+/// column-major surface it may read any pixel and write it back unchanged.
 template <surface Surface, span_strokes Strokes, writer<typename Surface::pixel> Writer = opaque>
 void draw_spans(const Surface& screen, const Strokes& strokes, Writer write = {}) {
-    using item = detail::stroke_in<Strokes>;
-    const std::span<const item> all{strokes};
-    SPANHEAP_ASSERT(std::all_of(all.begin(), all.end(),
-                                [&](const item& next) { return detail::fits_span(screen, next.shape); }),
-                    "a span leaves the surface");
-    if constexpr (detail::is_plain<item> &&
-                  detail::has_span_kernel<Surface, decltype(item::sample), decltype(item::shade), Writer>) {
-        if (simd::dispatch(screen.kernels, [&](auto target) { return span_batch(target, screen, all); })) {
-            return;
-        }
-    } else if constexpr (detail::has_line_kernel<Surface, decltype(item::shape), decltype(item::sample),
-                                                 decltype(item::shade), Writer>) {
-        if (simd::dispatch(screen.kernels,
-                           [&](auto target) { return line_batch(target, screen, all, write); })) {
-            return;
-        }
-    } else if constexpr (detail::is_plain<item> && requires { screen.take_spans(all, write); }) {
-        if (screen.take_spans(all, write)) {
-            return;
-        }
-    }
-    detail::scalar_spans(screen, all, write);
+    detail::draw_strokes(screen, std::span<const detail::stroke_in<Strokes>>{strokes}, write);
 }
 
 /// Draws one column, and touches no other pixel.
@@ -91,12 +126,7 @@ template <
     writer<typename Surface::pixel> Writer = opaque>
 void draw_column(const Surface& screen, const basic_column<Bits>& run, const Sampler& sample,
                  Shader shade = {}, Writer write = {}) {
-    if constexpr (detail::paletted<Surface, layout::column_major>) {
-        draw_columns(screen, std::array{stroke{run, sample, shade}}, write);
-    } else {
-        SPANHEAP_ASSERT(detail::fits_column(screen, run), "the column leaves the surface");
-        detail::scalar_column(screen, run, sample, shade, write);
-    }
+    detail::draw_one(screen, run, sample, shade, write);
 }
 
 /// Draws one span, and touches no other pixel.
@@ -107,7 +137,11 @@ template <
     writer<typename Surface::pixel> Writer = opaque>
 void draw_span(const Surface& screen, const Shape& run, const Sampler& sample, Shader shade = {},
                Writer write = {}) {
-    draw_spans(screen, std::array{stroke{run, sample, shade}}, write);
+    if constexpr (requires { screen.take_spans(std::span<const stroke<Shape, Sampler, Shader>>{}, write); }) {
+        draw_spans(screen, std::array{stroke{run, sample, shade}}, write);
+    } else {
+        detail::draw_one(screen, run, sample, shade, write);
+    }
 }
 
 } // namespace spanheap

@@ -22,6 +22,9 @@ struct line_extent {
     int begin;
     int end;
 
+    /// Negative if reversed.
+    [[nodiscard]] constexpr std::int64_t cells() const noexcept { return std::int64_t{end} - begin; }
+
     /// The cells that are among the `count` from `first` on, numbered from there.
     [[nodiscard]] constexpr line_extent within(int first, int count) const noexcept {
         return {line, max_of(begin, first) - first, min_of(max_of(end, first) - first, count)};
@@ -37,8 +40,30 @@ template <class Shape>
     }
 }
 
+/// Whether the cells of a shape are neighbours in memory.
+template <class Shape, layout Layout>
+concept runs_along = span_shape<Shape> == (Layout == layout::row_major);
+
+template <class Writer>
+concept is_tabled = one_of<Writer, translucent, reverse_translucent>;
+
 /// Below this many cells, setting up vectors costs more than it saves.
-inline constexpr int fewest_vector_cells = 24;
+template <class Shape, class Sampler, class Shader, class Writer>
+[[nodiscard]] constexpr int break_even_cells() noexcept {
+    if (one_of<Writer, constant_alpha, source_alpha> || std::same_as<unkeyed<Shader>, tinted>) {
+        return 8;
+    }
+    if (std::same_as<Shape, sloped_span> || std::same_as<Writer, additive>) {
+        return 12;
+    }
+    if (is_tabled<Writer>) {
+        return 64;
+    }
+    if (one_of<Sampler, solid, rgba_solid> || std::same_as<Writer, shadow>) {
+        return 12;
+    }
+    return is_keyed<Shader> ? 24 : 48;
+}
 
 } // namespace spanheap::detail
 
@@ -50,18 +75,21 @@ namespace spanheap::inline SPANHEAP_ABI::detail {
 template <class Surface, layout Layout>
 concept paletted = std::same_as<Surface, linear_surface<Layout, std::uint8_t, Surface::pixel_width>>;
 
-template <class Shader, class Writer>
-concept has_vector_colours =
-    one_of<Shader, unlit, lit, translated, brightmapped> && std::same_as<Writer, opaque>;
+template <class Shader>
+concept paletted_shader = one_of<Shader, unlit, lit, translated, brightmapped>;
+
+template <class Sampler>
+concept paletted_sampler = one_of<Sampler, repeat, clamped, solid, exact_flat, packed_flat, sized_flat>;
 
 template <class Surface, class Sampler, class Shader, class Writer>
 concept has_column_kernel =
     (paletted<Surface, layout::row_major> || paletted<Surface, layout::column_major>) &&
-    one_of<Sampler, repeat, clamped> && has_vector_colours<Shader, Writer>;
+    one_of<Sampler, repeat, clamped> && paletted_shader<Shader> && std::same_as<Writer, opaque>;
 
-template <class Surface, class Sampler, class Shader, class Writer>
-concept has_span_kernel = paletted<Surface, layout::row_major> && one_of<Sampler, exact_flat, packed_flat> &&
-                          has_vector_colours<Shader, Writer>;
+template <class Surface, class Shape, class Sampler, class Shader, class Writer>
+concept has_span_kernel =
+    paletted<Surface, layout::row_major> && !std::same_as<Shape, sloped_span> &&
+    one_of<Sampler, exact_flat, packed_flat> && paletted_shader<Shader> && std::same_as<Writer, opaque>;
 
 template <class Sampler, class Shader, class Writer>
 concept paletted_policies = one_of<Sampler, repeat, clamped, solid, exact_flat, packed_flat, sized_flat> &&
@@ -70,17 +98,17 @@ concept paletted_policies = one_of<Sampler, repeat, clamped, solid, exact_flat, 
 
 template <class Sampler, class Shader, class Writer>
 concept rgba_policies =
-    ((one_of<Sampler, repeat, clamped, solid, exact_flat, packed_flat, sized_flat> &&
-      one_of<Shader, rgba_lit, rgba_translated, rgba_brightmapped>) ||
+    ((paletted_sampler<Sampler> && one_of<Shader, rgba_lit, rgba_translated, rgba_brightmapped>) ||
      (one_of<Sampler, rgba_repeat, rgba_clamped, rgba_solid, rgba_flat> && one_of<Shader, unlit, tinted>)) &&
     one_of<Writer, opaque, constant_alpha, source_alpha, additive>;
 
-/// The general kernel, for what the two above do not serve.
+/// The general kernel, which serves all of the library's policies on surfaces of one pixel to a cell.
 template <class Surface, class Shape, class Sampler, class Shader, class Writer>
 concept has_line_kernel = ((one_of<Surface, row_major_surface, column_major_surface> &&
                             paletted_policies<Sampler, unkeyed<Shader>, Writer>) ||
                            (one_of<Surface, rgba_surface, rgba_column_major_surface> &&
                             rgba_policies<Sampler, unkeyed<Shader>, Writer>)) &&
+                          !(span_shape<Shape> && is_byte_fill<Surface, Sampler, Shader, Writer>) &&
                           !(std::same_as<Shape, sloped_span> && std::same_as<Sampler, packed_flat>);
 
 } // namespace spanheap::detail

@@ -9,12 +9,18 @@
 
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 namespace spanheap::inline SPANHEAP_ABI::detail {
 
 template <class Type, class... Choices>
 concept one_of = (std::same_as<Type, Choices> || ...);
+
+/// Whether a span is one `memset`, which no kernel beats.
+template <class Surface, class Sampler, class Shader, class Writer>
+concept is_byte_fill = std::same_as<Surface, row_major_surface> && std::same_as<Sampler, solid> &&
+                       !is_keyed<Shader> && std::same_as<Writer, opaque>;
 
 [[nodiscard]] constexpr bool fits_column(const surface auto& screen, const auto& run) noexcept {
     return run.top >= run.bottom ||
@@ -86,6 +92,7 @@ SPANHEAP_INLINE constexpr void scalar_column(const Surface& screen, const basic_
     }
     // Everything is copied into the loop: a store of a byte could alias anything behind a reference.
     walk_texels(run, sample, [=, cells = screen.column(run.x)](auto next_texel) {
+        SPANHEAP_UNROLL_BY(2)
         for (int y = top; y < bottom; ++y) {
             if constexpr (is_keyed<decltype(shade)>) {
                 if (const auto texel = next_texel(); !hides(shade, texel)) {
@@ -127,15 +134,19 @@ SPANHEAP_INLINE constexpr void scalar_span(const Surface& screen, const basic_sp
     if (run.left >= run.right) {
         return;
     }
-    if constexpr (is_keyed<decltype(shade)>) {
-        const Surface copy = screen;
-        const auto texel_of = texels_along(run, sample);
-        for (int i = 0, y = run.y, left = run.left, count = run.right - left; i < count; ++i) {
-            if (const auto texel = texel_of(i); !hides(shade, texel)) {
-                copy.paint_row(
-                    y, left + i, left + i + 1, [&](int /*cell*/) { return shade.shade(texel); }, write);
-            }
-        }
+    if constexpr (is_byte_fill<Surface, std::remove_cvref_t<decltype(sample)>, decltype(shade),
+                               decltype(write)>) {
+        std::memset(&screen.at(run.left, run.y), shade(sample.texel),
+                    static_cast<std::size_t>(run.right - run.left));
+    } else if constexpr (is_keyed<decltype(shade)>) {
+        count_by_fours(
+            0, run.right - run.left,
+            [screen, shade, write, y = run.y, left = run.left, texel_of = texels_along(run, sample)](int i) {
+                if (const auto texel = texel_of(i); !hides(shade, texel)) {
+                    screen.paint_row(
+                        y, left + i, left + i + 1, [&](int /*cell*/) { return shade.shade(texel); }, write);
+                }
+            });
     } else {
         screen.paint_row(
             run.y, run.left, run.right,

@@ -18,6 +18,20 @@ using any_writer = Pixel (*)(Pixel under, Pixel over);
 template <class Pixel>
 using any_colours = Pixel (*)(int cell);
 
+/// Calls `visit` for each number from `first` up to `last`. The compiler's own unrolling starts with a
+/// switch, which short runs mispredict.
+SPANHEAP_INLINE constexpr void count_by_fours(int first, int last, auto visit) {
+    for (; last - first >= 4; first += 4) {
+        SPANHEAP_UNROLL_BY(4)
+        for (int i = 0; i < 4; ++i) {
+            visit(first + i);
+        }
+    }
+    for (; first < last; ++first) {
+        visit(first);
+    }
+}
+
 } // namespace detail
 
 /// A grid of cells, each one pixel high and one or more wide. Drawers count x in cells.
@@ -113,10 +127,9 @@ struct linear_surface {
         const std::ptrdiff_t stride = x_stride();
         const int last_width = pixels_in_cell(right - 1);
         const int whole = right - left - (last_width < PixelWidth ? 1 : 0);
-        SPANHEAP_UNROLL_BY(2)
-        for (int i = 0; i < whole; ++i) {
+        detail::count_by_fours(0, whole, [&](int i) {
             paint_pixels(first + i * stride * PixelWidth, stride, PixelWidth, colour_of(i), write);
-        }
+        });
         if (last_width < PixelWidth) {
             paint_pixels(first + whole * stride * PixelWidth, stride, last_width, colour_of(whole), write);
         }

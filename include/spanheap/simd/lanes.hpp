@@ -30,6 +30,11 @@ SPANHEAP_INLINE bytes shuffle_words(bytes table, bytes index) {
     return {_mm256_permutevar8x32_epi32(table.v, index.v)};
 }
 
+/// A word for each of the `width / 4` bytes at `from`.
+SPANHEAP_INLINE bytes load_as_words(const std::uint8_t* from) {
+    return {_mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from)))};
+}
+
 } // namespace spanheap::inline SPANHEAP_ABI::simd::avx2
 SPANHEAP_END_TARGET
 
@@ -50,6 +55,10 @@ SPANHEAP_INLINE bytes interleave_high_words(bytes a, bytes b) {
 
 SPANHEAP_INLINE bytes shuffle_words(bytes table, bytes index) {
     return {_mm512_maskz_permutexvar_epi32(all_words, index.v, table.v)};
+}
+
+SPANHEAP_INLINE bytes load_as_words(const std::uint8_t* from) {
+    return {_mm512_maskz_cvtepu8_epi32(all_words, load_16(from))};
 }
 
 } // namespace spanheap::inline SPANHEAP_ABI::simd::avx512
@@ -74,6 +83,10 @@ SPANHEAP_INLINE bytes interleave_high_words(bytes a, bytes b) {
 SPANHEAP_INLINE bytes shuffle_words(bytes table, bytes index) {
     const uint32x4_t word = vandq_u32(vreinterpretq_u32_u8(index.v), vdupq_n_u32(3));
     return shuffle(table, {vreinterpretq_u8_u32(vmlaq_n_u32(vdupq_n_u32(0x03020100), word, 0x04040404))});
+}
+
+SPANHEAP_INLINE bytes load_as_words(const std::uint8_t* from) {
+    return {vreinterpretq_u8_u32(uint32x4_t{from[0], from[1], from[2], from[3]})};
 }
 
 } // namespace spanheap::inline SPANHEAP_ABI::simd::neon

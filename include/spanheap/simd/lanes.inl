@@ -3,8 +3,12 @@
 using u8_lanes [[gnu::vector_size(width)]] = std::uint8_t;
 using u16_lanes [[gnu::vector_size(width)]] = std::uint16_t;
 using u32_lanes [[gnu::vector_size(width)]] = std::uint32_t;
+using i32_lanes [[gnu::vector_size(width)]] = std::int32_t;
 using u64_lanes [[gnu::vector_size(width)]] = std::uint64_t;
 using double_lanes [[gnu::vector_size(width)]] = double;
+
+/// Whatever the size of a vector.
+using sixteen_bytes [[gnu::vector_size(16)]] = std::uint8_t;
 
 /// How many values of a type a vector holds.
 template <class Lane>
@@ -56,4 +60,12 @@ SPANHEAP_INLINE void store_truncated(void* to, double_lanes values) {
     using half_vector [[gnu::vector_size(width / 2)]] = std::int32_t;
     const half_vector whole = __builtin_convertvector(values, half_vector);
     __builtin_memcpy(to, &whole, sizeof whole);
+}
+
+/// `a / b`, rounded down, but for the error of a float. Both are below 2^31, and 0 / 0 is 0.
+SPANHEAP_INLINE u32_lanes rough_quotient(u32_lanes a, u32_lanes b) {
+    using float_lanes [[gnu::vector_size(width)]] = float;
+    const float_lanes dividend = __builtin_convertvector(as<i32_lanes>(as_bytes(a)), float_lanes);
+    const float_lanes divisor = __builtin_convertvector(as<i32_lanes>(as_bytes(b)) - (b == 0), float_lanes);
+    return as<u32_lanes>(as_bytes(__builtin_convertvector(dividend / divisor, i32_lanes)));
 }

@@ -11,5 +11,7 @@
 #include <spanheap/draw/kernels/mix.inl>
 #include <spanheap/draw/kernels/ribbon.inl>
 #include <spanheap/draw/kernels/flat.inl>
+#include <spanheap/draw/kernels/slope.inl>
 #include <spanheap/draw/kernels/line.inl>
+#include <spanheap/draw/kernels/crossing.inl>
 // clang-format on

@@ -59,13 +59,12 @@ SPANHEAP_INLINE bytes write_vector(additive, bytes under, bytes over) {
 }
 
 /// The most pixels that are coloured at once.
-template <class Pixel>
-inline constexpr int longest_line = sizeof(Pixel) == 1 ? 1008 : 496;
+inline constexpr int longest_line = 1008;
 
 /// Room for a line, and for the vectors that run past its end.
-template <class Pixel, class Item = Pixel>
+template <class Item>
 struct alignas(64) line_buffer {
-    Item items[static_cast<std::size_t>(longest_line<Pixel> + 16 + 2 * width)];
+    Item items[static_cast<std::size_t>(longest_line + 16 + 2 * width)];
 };
 
 /// One pixel for each cell of a line, in a `line_buffer`.
@@ -92,10 +91,12 @@ struct no_holes {
 template <class Pixel>
 struct keyed_holes {
     const Pixel* texels;
-    Pixel key;
+    std::uint32_t key;
 
     [[nodiscard]] SPANHEAP_INLINE bytes keep(int i, bytes under, bytes drawn) const {
-        return select_by_top_bit(equal_pixels<Pixel>(load_any(texels + i), splat_pixel(key)), under, drawn);
+        const auto pixel = static_cast<Pixel>(key);
+        const bytes matches = equal_pixels<Pixel>(load_any(texels + i), splat_pixel(pixel));
+        return select_by_top_bit(matches & splat(pixel == key ? 0xff : 0), under, drawn);
     }
 };
 
@@ -108,23 +109,29 @@ SPANHEAP_INLINE bytes mixed(bytes under, int i, auto colours, auto holes, auto w
 template <room Room, class Pixel>
 SPANHEAP_INLINE void mix_line(Pixel* to, int count, auto colours, auto holes, auto write) {
     constexpr int lanes = lanes_of<Pixel>;
-    if (count < lanes) {
-        auto* const first = reinterpret_cast<std::uint8_t*>(to);
-        const int size = max_of(count, 1) * static_cast<int>(sizeof(Pixel));
-        if constexpr (Room == room::padded) {
-            merge_first(first, mixed(load(first), 0, colours, holes, write), size);
-        } else {
-            store_first(first, mixed(load_first(first, size), 0, colours, holes, write), size);
+    constexpr int size = sizeof(Pixel);
+    if constexpr (Room == room::padded) {
+        for (int i = 0;; i += lanes) {
+            const bytes pixels = mixed(load_any(to + i), i, colours, holes, write);
+            if (count - i <= lanes) {
+                merge_first(reinterpret_cast<std::uint8_t*>(to + i), pixels, (count - i) * size);
+                return;
+            }
+            store(to + i, pixels);
         }
-        return;
+    } else if (count < lanes) {
+        auto* const first = reinterpret_cast<std::uint8_t*>(to);
+        const int some = max_of(count, 1) * size;
+        store_first(first, mixed(load_first(first, some), 0, colours, holes, write), some);
+    } else {
+        // The last vector overlaps the one before it, so it reads its pixels first.
+        const int last = count - lanes;
+        const bytes under_last = load_any(to + last);
+        for (int i = 0; i < last; i += lanes) {
+            store(to + i, mixed(load_any(to + i), i, colours, holes, write));
+        }
+        store(to + last, mixed(under_last, last, colours, holes, write));
     }
-    // The last vector overlaps the one before it, so it reads its pixels first.
-    const int last = count - lanes;
-    const bytes end = mixed(load_any(to + last), last, colours, holes, write);
-    for (int i = 0; i < last; i += lanes) {
-        store(to + i, mixed(load_any(to + i), i, colours, holes, write));
-    }
-    store(to + last, end);
 }
 
 /// Stores where each pair of colours is in a blend table.
@@ -136,27 +143,51 @@ SPANHEAP_INLINE void store_pairs(std::uint16_t* to, bytes under, bytes over) {
     store_lanes(reinterpret_cast<std::uint8_t*>(to + 8), 32, interleave_high(entry, row));
 }
 
-/// Plain loads, with the indices read four at a time: on Zen 3 a gather takes 30% longer.
-inline void look_up_pairs(std::uint8_t* to, const std::uint16_t* pairs, int count, const blend_table& table) {
-    const auto* const entries = reinterpret_cast<const std::uint8_t*>(&table);
-    const std::uint8_t* const end = to + count;
-    SPANHEAP_UNROLL_BY(2)
-    for (const std::uint8_t* const fours_end = to + (count & ~3); to != fours_end; to += 4, pairs += 4) {
-        std::uint64_t four;
-        __builtin_memcpy(&four, pairs, sizeof four);
-        to[0] = entries[four & 0xffff];
-        to[1] = entries[static_cast<std::uint32_t>(four) >> 16];
-        to[2] = entries[four >> 32 & 0xffff];
-        to[3] = entries[four >> 48];
-    }
-    while (to != end) {
-        *to++ = entries[*pairs++];
+/// Neighbouring indices share a load. Half of the bytes meet in a vector and half are stored singly, which
+/// keeps more of the CPU busy.
+template <int Count, class Index>
+SPANHEAP_INLINE void look_up_group(std::uint8_t* to, const Index* indices, const std::uint8_t* table) {
+    constexpr int bits = 8 * sizeof(Index);
+    std::uint64_t loaded = 0;
+    sixteen_bytes half{};
+    SPANHEAP_UNROLL
+    for (int k = 0; k < Count; ++k) {
+        const int shift = k * bits % 64;
+        if (shift == 0) {
+            __builtin_memcpy(&loaded, indices + k, sizeof loaded);
+        }
+        const std::uint8_t found = table[static_cast<Index>(
+            shift < 32 ? static_cast<std::uint32_t>(loaded) >> shift : loaded >> shift)];
+        if (k < Count / 2) {
+            half[k] = found;
+        } else {
+            to[k] = found;
+        }
+        if (k == Count / 2 - 1) {
+            __builtin_memcpy(to, &half, Count / 2);
+        }
     }
 }
 
-template <room Room, class Holes, detail::one_of<translucent, reverse_translucent> Writer>
+/// `to[i] = table[indices[i]]`, by plain loads: on Zen 3 a gather takes half as long again.
+template <class Index>
+SPANHEAP_INLINE void look_up(std::uint8_t* to, const Index* indices, int count, const std::uint8_t* table) {
+    constexpr int group = 32 / sizeof(Index);
+    if (count < group) {
+        for (int i = 0; i < count; ++i) {
+            to[i] = table[indices[i]];
+        }
+        return;
+    }
+    for (std::ptrdiff_t i = 0; i < count - group; i += group) {
+        look_up_group<group>(to + i, indices + i, table);
+    }
+    look_up_group<group>(to + count - group, indices + count - group, table);
+}
+
+template <room Room, class Holes, class Writer>
 SPANHEAP_INLINE void blend_line(std::uint8_t* to, int count, auto colours, Holes holes, Writer write) {
-    line_buffer<std::uint8_t, std::uint16_t> pairs;
+    line_buffer<std::uint16_t> pairs;
     if (Room == room::exact && count < width) {
         store_pairs<Writer>(pairs.items, load_first(to, count), colours.at(0));
     } else {
@@ -165,18 +196,19 @@ SPANHEAP_INLINE void blend_line(std::uint8_t* to, int count, auto colours, Holes
             store_pairs<Writer>(pairs.items + i, load(to + i), colours.at(i));
         }
     }
+    const auto* const table = reinterpret_cast<const std::uint8_t*>(write.table);
     if constexpr (std::same_as<Holes, no_holes>) {
-        look_up_pairs(to, pairs.items, count, *write.table);
+        look_up(to, pairs.items, count, table);
     } else {
         line_buffer<std::uint8_t> blended;
-        look_up_pairs(blended.items, pairs.items, count, *write.table);
+        look_up(blended.items, pairs.items, max_of(count, 1), table);
         mix_line<Room>(to, count, stored_pixels<std::uint8_t>{blended.items}, holes, opaque{});
     }
 }
 
 template <room Room, class Writer>
 SPANHEAP_INLINE void write_line(auto* to, int count, auto colours, auto holes, Writer write) {
-    if constexpr (detail::one_of<Writer, translucent, reverse_translucent>) {
+    if constexpr (detail::is_tabled<Writer>) {
         blend_line<Room>(to, count, colours, holes, write);
     } else {
         mix_line<Room>(to, count, colours, holes, write);

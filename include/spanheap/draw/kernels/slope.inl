@@ -1,0 +1,257 @@
+// The colours of a line across a sloped flat. Between two knots it is a level span of sixteen cells, so what
+// flat.inl works out for one span is worked out here for a vector of strides at once.
+
+/// A lane for each cell of a stride, whatever the size of a vector.
+using stride_halves [[gnu::vector_size(2 * detail::slope_stride)]] = std::uint16_t;
+using stride_words [[gnu::vector_size(2 * detail::slope_stride)]] = std::uint32_t;
+
+/// One coordinate at the start of each stride of a line, and at the end of the last.
+template <std::size_t Capacity>
+class slope_knots {
+public:
+    /// Takes the quotients from knot `k` on.
+    SPANHEAP_INLINE void set(int k, double_lanes quotients) { store_truncated(knots_ + k, quotients); }
+
+    SPANHEAP_INLINE void end_at(int last) {
+        mirror_ = static_cast<std::uint32_t>(static_cast<std::int32_t>(knots_[last] - knots_[0]) >> 31);
+    }
+
+    /// At some cells of stride `k`, in the units of a `slope_piece` times `scale`.
+    [[nodiscard]] SPANHEAP_INLINE u32_lanes within(int k, u32_lanes cells, std::uint32_t scale) const {
+        return ((detail::slope_stride - cells) * scale) * knots_[k] + (cells * scale) * knots_[k + 1];
+    }
+
+    // The coordinate only rises or only falls. These see it mirrored if need be, so that it rises.
+
+    [[nodiscard]] SPANHEAP_INLINE auto mirrored(auto value) const { return value ^ mirror_; }
+    [[nodiscard]] SPANHEAP_INLINE auto mirrored_step(auto step) const { return mirrored(step) - mirror_; }
+    [[nodiscard]] SPANHEAP_INLINE std::uint32_t speed(int k) const {
+        return mirrored_step(knots_[k + 1] - knots_[k]);
+    }
+    [[nodiscard]] SPANHEAP_INLINE u32_lanes starts(int k) const {
+        return mirrored(from(k) * detail::slope_stride);
+    }
+    [[nodiscard]] SPANHEAP_INLINE u32_lanes speeds(int k) const {
+        return mirrored_step(from(k + 1) - from(k));
+    }
+
+private:
+    [[nodiscard]] SPANHEAP_INLINE u32_lanes from(int k) const { return as<u32_lanes>(load_any(knots_ + k)); }
+
+    alignas(width) std::uint32_t knots_[Capacity];
+    std::uint32_t mirror_;
+};
+
+template <class Pixel, class Shader>
+class slope_source {
+    using line_type = shaded_line<Pixel, Shader>;
+
+public:
+    void colour(line_type line, const sloped_span& whole, const auto& sample, Shader shade, int skipped,
+                int count) {
+        SPANHEAP_ASSERT(detail::is_in_range(whole), "the sloped span's numbers are out of range");
+        // From here on, cell 0 is the start of a stride.
+        sloped_span run = without_first(skipped, whole, sample);
+        run.left = run.skipped % stride;
+        run.right = run.left + count;
+        const auto flat = detail::sized(sample);
+        const int first = run.skipped - run.left;
+        const int strides = (run.right + stride - 1) / stride;
+        if (detail::is_gentle(run, first, strides * stride) && has_short_quotients(run, first) &&
+            has_short_quotients(run, first + strides * stride)) {
+            divide(run, first, strides);
+            // The speed is highest at one end, but for rounding.
+            if (strides >= fewest_strides &&
+                max_of(u_.speed(0) + v_.speed(0), u_.speed(strides - 1) + v_.speed(strides - 1)) + 8 <=
+                    fastest) {
+                plan(strides, flat);
+                const int crossed = index_ribbon(strides, {flat.width_bits, flat.height_bits});
+                fetch(ribbon_.view(), flat.texels.data(), indices_.items, crossed, shade);
+                stretch(line, run.left, count);
+                return;
+            }
+            index_cells(strides, flat);
+        } else {
+            index_by_pieces(run, flat);
+        }
+        store(indices_.items + run.right, splat(0));
+        fetch(line, flat.texels.data(), indices_.items + run.left, count, shade);
+    }
+
+private:
+    static constexpr int stride = detail::slope_stride;
+    static constexpr int lanes = lanes_of<std::uint32_t>;
+    static constexpr int places = decltype(detail::slope_piece::u)::fraction_bits;
+    static constexpr std::uint32_t one = 1U << places;
+    static constexpr std::uint32_t fastest = ribbon_path::fastest >> (ribbon_path::places - places);
+    static constexpr std::size_t capacity = (longest_line / stride + 2 + 2 * lanes) / lanes * lanes;
+    /// Below this, a ribbon does not repay its plan.
+    static constexpr int fewest_strides = 6;
+    using knots = slope_knots<capacity>;
+
+    SPANHEAP_INLINE static bool has_short_quotients(const sloped_span& run, int n) {
+        const std::int64_t u = run.u + n * run.du;
+        const std::int64_t v = run.v + n * run.dv;
+        return max_of(u, -u, v, -v) >> (30 - detail::slope_quotient_bits) < run.w + n * run.dw;
+    }
+
+    /// Doubles divide exactly while the dividend is below 2^53. For v both are negated, so that no compiler
+    /// flag can turn the two divisions into products with one reciprocal.
+    SPANHEAP_INLINE void divide(const sloped_span& run, int first, int strides) {
+        const auto line = [first](std::int64_t start, std::int64_t step, std::int64_t scale) {
+            return std::array{static_cast<double>((start + first * step) * scale),
+                              static_cast<double>(step * stride * scale)};
+        };
+        constexpr std::int64_t scale = 1 << detail::slope_quotient_bits;
+        const auto u = line(run.u, run.du, scale);
+        const auto w = line(run.w, run.dw, 1);
+        const auto minus_v = line(run.v, run.dv, -scale);
+        const auto minus_w = line(run.w, run.dw, -1);
+        double_lanes next{};
+        SPANHEAP_UNROLL
+        for (int k = 0; k < lanes_of<double>; ++k) {
+            next[k] = k;
+        }
+        const double_lanes last = double_lanes{} + strides;
+        for (int k = 0; k <= strides; k += lanes_of<double>, next += lanes_of<double>) {
+            const double_lanes n = next < last ? next : last;
+            u_.set(k, (n * u[1] + u[0]) / (n * w[1] + w[0]));
+            v_.set(k, (n * minus_v[1] + minus_v[0]) / (n * minus_w[1] + minus_w[0]));
+        }
+        u_.end_at(strides);
+        v_.end_at(strides);
+    }
+
+    /// What turns coordinates with `Places` binary places into those of a `flat_path`, as its steps.
+    template <int Places>
+    SPANHEAP_INLINE static detail::flat_path scales_for(const auto& flat) {
+        constexpr auto least = basic_fixed<Places>::from_raw(1);
+        return detail::path_of(basic_span<Places>{0, 0, 0, {}, {}, least, least}, flat);
+    }
+
+    void index_by_pieces(const sloped_span& run, const auto flat) {
+        detail::for_each_piece(run, [&](const detail::slope_piece& piece, int hidden) {
+            const detail::flat_indexer indexer{flat.width_bits, flat.height_bits};
+            const auto [u, v] = detail::path_of(piece, flat);
+            for (int i = hidden; i < piece.right - piece.left; ++i) {
+                indices_.items[piece.left + i] = indexer(u.at(i), v.at(i));
+            }
+        });
+    }
+
+    SPANHEAP_INLINE void index_cells(int strides, const auto flat) {
+        const detail::flat_indexer indexer{flat.width_bits, flat.height_bits};
+        const detail::flat_path scales = scales_for<places>(flat);
+        for (int k = 0; k < strides; ++k) {
+            SPANHEAP_UNROLL
+            for (std::uint32_t i = 0; i < stride; i += lanes) {
+                store_indices(indices_.items + k * stride + i, indexer,
+                              u_.within(k, u32_indices() + i, scales.u.step),
+                              v_.within(k, u32_indices() + i, scales.v.step));
+            }
+        }
+    }
+
+    /// For each stride, what `flat_source` knows of a span.
+    struct alignas(width) axis_plan {
+        /// Across the stride's cells, from the edge of their first texel, in both halves of the word.
+        std::uint32_t fractions[capacity];
+        std::uint32_t speeds[capacity];
+        /// Across the stride's part of the ribbon, as in a `flat_path`.
+        std::uint32_t starts[capacity];
+        std::uint32_t steps[capacity];
+    };
+
+    SPANHEAP_INLINE void plan(int strides, const auto flat) {
+        // A stride crosses at most 12 texels, over which the error stays below half of its smallest step.
+        constexpr int fine_places = 17;
+        constexpr int finer = fine_places - places;
+        constexpr std::uint32_t fine_one = 1U << fine_places;
+        const detail::flat_path scales = scales_for<fine_places>(flat);
+        const std::uint32_t origin = (u_.starts(0)[0] >> places) + (v_.starts(0)[0] >> places);
+        for (int k = 0; k <= strides; k += lanes) {
+            const u32_lanes u_start = u_.starts(k);
+            const u32_lanes v_start = v_.starts(k);
+            // The lanes past the last stride hold anything.
+            const u32_lanes u_speed = u_.speeds(k) % one;
+            const u32_lanes v_speed = v_.speeds(k) % one;
+            const u32_lanes u_share = rough_quotient(u_speed * fine_one, u_speed + v_speed);
+            const auto gap = as<i32_lanes>(as_bytes((one - 1 - u_start % one - v_start % one) * u_share));
+            const u32_lanes first_u =
+                ((2 * (u_start % one) + 1) << (finer - 1)) + as<u32_lanes>(as_bytes(gap >> places));
+            store(u_plan_.fractions + k, as_bytes(u_start % one * 0x10001));
+            store(v_plan_.fractions + k, as_bytes(v_start % one * 0x10001));
+            store(u_plan_.speeds + k, as_bytes(u_speed * 0x10001));
+            store(v_plan_.speeds + k, as_bytes(v_speed * 0x10001));
+            store(u_plan_.starts + k,
+                  as_bytes(u_.mirrored(u_start / one * fine_one + first_u) * scales.u.step));
+            store(v_plan_.starts + k,
+                  as_bytes(v_.mirrored((v_start / one + 1) * fine_one - first_u) * scales.v.step));
+            store(u_plan_.steps + k, as_bytes(u_.mirrored_step(u_share) * scales.u.step));
+            store(v_plan_.steps + k, as_bytes(v_.mirrored_step(fine_one - u_share) * scales.v.step));
+            store(first_places_ + k, as_bytes((u_start / one + v_start / one - origin) & 0xffff));
+        }
+    }
+
+    /// Finds the texels of the ribbon, and each cell's place in it. Returns its length.
+    SPANHEAP_INLINE int index_ribbon(int strides, detail::flat_indexer indexer) {
+        for (int k = 0; k < strides; ++k) {
+            const stride_halves cells{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+            const std::uint32_t first = first_places_[k];
+            const stride_halves u =
+                cells * __builtin_bit_cast(stride_halves, stride_words{} + u_plan_.speeds[k]) +
+                __builtin_bit_cast(stride_halves, stride_words{} + u_plan_.fractions[k]);
+            const stride_halves v =
+                cells * __builtin_bit_cast(stride_halves, stride_words{} + v_plan_.speeds[k]) +
+                __builtin_bit_cast(stride_halves, stride_words{} + v_plan_.fractions[k]);
+            const sixteen_bytes low_bytes =
+                __builtin_convertvector((u >> places) + (v >> places), sixteen_bytes) +
+                static_cast<std::uint8_t>(first);
+            __builtin_memcpy(places_.items + k * stride, &low_bytes, stride);
+            // What lies past the stride's own texels is stored over by the next.
+            u32_lanes n = u32_indices();
+            std::uint32_t place = first;
+            do {
+                store_indices(indices_.items + place, indexer, n * u_plan_.steps[k] + u_plan_.starts[k],
+                              n * v_plan_.steps[k] + v_plan_.starts[k]);
+                n += lanes;
+                place += lanes;
+            } while (place <= first_places_[k + 1]);
+        }
+        store(places_.items + strides * stride, splat(static_cast<std::uint8_t>(first_places_[strides])));
+        return static_cast<int>(first_places_[strides]) + 1;
+    }
+
+    SPANHEAP_INLINE void stretch(line_type line, int left, int count) {
+        const line_type ribbon = ribbon_.view();
+        const std::uint8_t* const low_bytes = places_.items + left;
+        std::size_t first = 0;
+        const int last = sizeof(Pixel) == 1 ? count : last_vector<Pixel>(count);
+        for (int next = 0; next < count; next += lanes_of<Pixel>) {
+            const int i = min_of(next, last);
+            if constexpr (sizeof(Pixel) == 1) {
+                std::array<std::size_t, windows> firsts;
+                SPANHEAP_UNROLL
+                for (int k = 0; k < windows; ++k) {
+                    first += static_cast<std::uint8_t>(low_bytes[i + k * window] - first);
+                    firsts[static_cast<std::size_t>(k)] = first;
+                }
+                const bytes cells = load(low_bytes + i);
+                spread(ribbon, firsts, cells - shuffle(cells, splat(0)), line, i);
+            } else {
+                first += static_cast<std::uint8_t>(low_bytes[i] - first);
+                spread(ribbon, first, as<u32_lanes>(load_as_words(low_bytes + i)), line, i);
+            }
+        }
+    }
+
+    knots u_;
+    knots v_;
+    axis_plan u_plan_;
+    axis_plan v_plan_;
+    alignas(width) std::uint32_t first_places_[capacity];
+    /// The low byte of each cell's place in the ribbon.
+    line_buffer<std::uint8_t> places_;
+    line_buffer<std::uint32_t> indices_;
+    line_storage<Pixel, Shader> ribbon_;
+};
