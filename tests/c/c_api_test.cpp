@@ -50,9 +50,9 @@ TEST_CASE("Fixed point and angles in C give the results of C++") {
 
 /// Random graphics, and a surface and a style beside a model of them that paints one pixel at a time.
 struct easel {
-    static constexpr int width = 75;
-    static constexpr int height = 90;
-    static constexpr int pitch = 96;
+    static constexpr int width = 275; // Longer than the lines in which rare styles are drawn.
+    static constexpr int height = 270;
+    static constexpr int pitch = 280;
 
     test::dice random{2};
     std::vector<std::uint32_t> art = noise(1 << 15);
@@ -203,7 +203,8 @@ TEST_CASE_METHOD(easel, "Columns follow any style on any surface") {
             const int top = random.between(0, 20);
             run = {random.between(0, cells() - 1),
                    top,
-                   random.one_in(3) ? top + random.between(-1, 6) : random.between(0, height),
+                   random.one_in(3) ? top + random.between(-1, 6)
+                                    : random.between(0, random.one_in(8) ? height : 90),
                    random.between(-99'999, 999'999),
                    random.between(-20'000, 150'000),
                    somewhere(),

@@ -68,7 +68,7 @@ TEST_CASE("A claim of pages fails only if no free run is long enough") {
     std::mt19937 random{GENERATE(1U, 2U)};
     for (int step = 0; step < 20'000; ++step) {
         const auto pages = static_cast<std::size_t>(any_size(random, 900));
-        const std::size_t stride = random() % 4 == 0 ? 1 + random() % 100 : 1;
+        const std::size_t stride = random() % 4 == 0 ? 1 + random() % 400 : 1;
         std::size_t fit = 0;
         while (fit + pages <= page_count && model.find('x', fit) < fit + pages) {
             fit = (model.find('x', fit) / stride + 1) * stride;

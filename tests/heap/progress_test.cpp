@@ -204,6 +204,16 @@ TEST_CASE("The steps of a call do not grow with the number of live slices") {
     CHECK(churn_steps(30'000, 64 * kib) < 2 * churn_steps(1000, 64 * kib));
 }
 
+TEST_CASE("A large alignment costs a step or two for each aligned place") {
+    stepping_heap heap{heap_options::fixed(4 * gib)};
+    std::vector<slice> slices(1000);
+    const unsigned steps =
+        steps_of([&] { std::ranges::generate(slices, [&] { return must(heap, 100, 2 * mib); }); });
+    CHECK(slices.back().offset == 999 * 2 * mib);
+    CHECK(steps < 1000 * 1000);
+    free_all(heap, slices);
+}
+
 TEST_CASE("A large request after 100,000 frees takes few steps") {
     stepping_heap heap{heap_options::fixed(32 * mib)};
     stepping_cache cache{heap};

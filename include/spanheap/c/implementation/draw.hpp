@@ -7,13 +7,16 @@
 #include <spanheap/draw/fuzz.hpp>
 #include <spanheap/draw/patch.hpp>
 
+#include <bit>
+#include <numeric>
+
 namespace spanheap::inline SPANHEAP_ABI::c {
 
 /// Cells of two pixels, and of four.
 using low_detail_surface = linear_surface<layout::row_major, std::uint8_t, 2>;
 using potato_surface = linear_surface<layout::row_major, std::uint8_t, 4>;
 
-/// The combinations that get their own loops and vector kernels; the others share one scalar loop. Define
+/// The combinations that get their own loops and vector kernels; the others go a slower way, by lines. Define
 /// SPANHEAP_C_DRAWERS as a list like this one to choose your own.
 using chosen_drawers = drawer_set<
 #ifdef SPANHEAP_C_DRAWERS
@@ -73,6 +76,23 @@ SPANHEAP_NOINLINE inline void draw_any_fuzz(const spanheap_surface& screen, std:
     } else {
         draw_fuzz(any_surface<std::uint8_t>{screen}, runs, described<lit>::from(shade, plain_style));
     }
+}
+
+/// Shades the palette, and then draws through that.
+template <class Pixel>
+void draw_any_patch(const spanheap_surface& screen, const patch& picture, int x, int y,
+                    const patch_grid& grid, const void* light, const spanheap_style& style) {
+    static constexpr line palette = [] {
+        line indices{};
+        std::iota(indices.begin(), indices.end(), 0U);
+        return indices;
+    }();
+    line room;
+    const line& colours = shade_line<Pixel>(palette, palette.size(), light, style, room);
+    const auto shade = [&colours](std::uint8_t texel) { return static_cast<Pixel>(colours[texel]); };
+    with_writer<Pixel>(style, [&](auto write) {
+        draw_patch(any_surface<Pixel>{screen}, picture, x, y, grid, shade, write);
+    });
 }
 
 } // namespace spanheap::inline SPANHEAP_ABI::c
@@ -155,11 +175,9 @@ void spanheap_draw_patch(const spanheap_surface* screen, const spanheap_patch* p
     } else if (c::is_a<row_major_surface>(*screen) && c::code::of(look) == c::described<unlit>::code) {
         draw_patch(c::as<row_major_surface>(*screen), picture, x, y, cells);
     } else if (c::is_rgba(*screen)) {
-        draw_patch(c::any_surface<uint32_t>{*screen}, picture, x, y, cells,
-                   c::any_shader<uint32_t, uint8_t>{light, look}, c::any_writer{look});
+        c::draw_any_patch<uint32_t>(*screen, picture, x, y, cells, light, look);
     } else {
-        draw_patch(c::any_surface<uint8_t>{*screen}, picture, x, y, cells,
-                   c::any_shader<uint8_t, uint8_t>{light, look}, c::any_writer{look});
+        c::draw_any_patch<uint8_t>(*screen, picture, x, y, cells, light, look);
     }
 }
 

@@ -60,9 +60,9 @@ public:
     /// What a map needs for a number of pages. It is false if there was no memory.
     struct storage {
         explicit storage(std::size_t pages)
-            : words(page_map<Sync>::words_for(pages) +
-                    slab_class_count * hint_tree<Sync, 1>::words_for(pages)),
-              heads(pages) {}
+            : words(decltype(words)::of_zeroes(page_map<Sync>::words_for(pages) +
+                                               slab_class_count * hint_tree<Sync, 1>::words_for(pages))),
+              heads(decltype(heads)::of_zeroes(pages)) {}
 
         [[nodiscard]] explicit operator bool() const noexcept { return words && heads; }
 

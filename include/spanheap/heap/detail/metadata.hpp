@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <new>
 #include <span>
@@ -66,14 +67,34 @@ public:
         }
     }
 
-    owned_array(owned_array&& other) noexcept : std::span<T>(other.view()) { other.view() = {}; }
+    /// For items that start as zero bytes. A huge array comes from `calloc`, which touches no page of it.
+    [[nodiscard]] static owned_array of_zeroes(std::size_t count) {
+        if (count < (4 << 20) / sizeof(T)) {
+            return owned_array(count);
+        }
+        owned_array lazy;
+        lazy.from_calloc_ = true;
+        if (T* const items = static_cast<T*>(std::calloc(count, sizeof(T)))) {
+            lazy.view() = {items, count};
+        }
+        return lazy;
+    }
+
+    owned_array(owned_array&& other) noexcept : std::span<T>(other.view()), from_calloc_(other.from_calloc_) {
+        other.view() = {};
+    }
 
     owned_array& operator=(owned_array&& other) noexcept {
         std::swap(view(), other.view());
+        std::swap(from_calloc_, other.from_calloc_);
         return *this;
     }
 
     ~owned_array() {
+        if (from_calloc_) {
+            std::free(this->data());
+            return;
+        }
         for (T& item : *this) {
             item.~T();
         }
@@ -84,6 +105,8 @@ public:
 
 private:
     std::span<T>& view() noexcept { return *this; }
+
+    bool from_calloc_ = false;
 };
 
 /// Objects that stay where they are until their owner is destroyed.

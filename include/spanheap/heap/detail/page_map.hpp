@@ -66,8 +66,10 @@ public:
     /// Takes pages for `wanted`, ending by byte `limit`: a snug recent hole, or else the first fit.
     std::optional<page_run> claim(const page_request& wanted, std::uint64_t limit) {
         page_run run;
-        return claim_snug(wanted, limit, run) || claim_first(wanted, limit, run) ? std::optional{run}
-                                                                                 : std::nullopt;
+        const bool found = claim_snug(wanted, limit, run) ||
+                           (wanted.alignment >= sparse_alignment ? claim_sparse(wanted, limit, run)
+                                                                 : claim_first(wanted, limit, run));
+        return found ? std::optional{run} : std::nullopt;
     }
 
     /// Takes all of these pages or none. Words go in rising order, so of two rivals one always wins.
@@ -124,6 +126,8 @@ public:
 
 private:
     static constexpr std::size_t top_grade_pages = 316;
+    /// From here on there are fewer aligned places than long holes that are badly placed.
+    static constexpr std::uint64_t sparse_alignment = 1 << 20;
 
     static constexpr std::size_t next_word(std::size_t page) noexcept { return (page | 63U) + 1; }
     static constexpr unsigned lowest(std::uint64_t bits) noexcept {
@@ -151,6 +155,19 @@ private:
             return true;
         };
         return holes_.any(page_run::covering(0, wanted.size).count(), attempt);
+    }
+
+    /// Tries each aligned place in turn, with no hints.
+    bool claim_sparse(const page_request& wanted, std::uint64_t limit, page_run& run) {
+        for (std::uint64_t offset = 0; offset + wanted.size <= limit;) {
+            run = page_run::covering(offset, wanted.size);
+            if (const std::size_t found = free_from(run.first, run.count()); found < run.count()) {
+                offset = wanted.offset_from(run.first + found + 1);
+            } else if (take(run)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     bool claim_first(const page_request& wanted, std::uint64_t limit, page_run& run) {
