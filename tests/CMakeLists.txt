@@ -34,6 +34,9 @@ foreach(part core math simd draw vga scene heap stream c backends doom d3d heap_
   add_subdirectory(${part})
 endforeach()
 
+add_custom_target(check-packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/check ${PROJECT_BINARY_DIR})
+add_dependencies(check-packaging programs)
+
 # The target all_verify_interface_header_sets compiles each header alone.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ../include/*.h ../include/*.hpp)
 list(FILTER headers EXCLUDE REGEX "/spanheap/c/implementation") # Slow, and the C API's tests do the same.

@@ -30,11 +30,21 @@ set_target_properties(emulated-avx512 PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_C
 add_custom_target(run-emulated-avx512 COMMAND emulated-avx512)
 add_dependencies(check-portability run-emulated-avx512)
 
-# The same tests for the NEON kernels, cross-compiled and run by QEMU.
+# The same tests for the NEON kernels, cross-compiled as one unit and run by QEMU.
+list(TRANSFORM draw_tests PREPEND "-include${CMAKE_CURRENT_SOURCE_DIR}/")
 add_custom_target(run-neon
   COMMAND aarch64-linux-gnu-g++-12 -std=c++20 -Og -static -Wall -Wextra -Wconversion -Werror
-          -I ${PROJECT_SOURCE_DIR}/include -I .. -o ${CMAKE_CURRENT_BINARY_DIR}/neon
-          ${draw_tests} ../simd/divide_test.cpp ../support/main.cpp
-  COMMAND qemu-aarch64 ${CMAKE_CURRENT_BINARY_DIR}/neon
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+          -I ${PROJECT_SOURCE_DIR}/include -I ${PROJECT_SOURCE_DIR}/tests -o neon neon_main.o
+          ${draw_tests} ${PROJECT_SOURCE_DIR}/tests/simd/divide_test.cpp
+  COMMAND qemu-aarch64 neon
+  DEPENDS neon_main.o)
+add_custom_command(OUTPUT neon_main.o DEPENDS ../support/main.cpp
+  COMMAND aarch64-linux-gnu-g++-12 -std=c++20 -c ${PROJECT_SOURCE_DIR}/tests/support/main.cpp -o neon_main.o)
 add_dependencies(check-portability run-neon)
+
+# The Windows side of bench/wine.
+add_custom_target(build-wine-host
+  COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/bench/wine -B ${PROJECT_BINARY_DIR}/wine -G Ninja
+          -DCMAKE_COMPILE_WARNING_AS_ERROR=ON --log-level WARNING
+  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}/wine)
+add_dependencies(check-portability build-wine-host)

@@ -1,6 +1,6 @@
 // math, simd, draw, vga and scene. Each picture must be the same with every set of kernels, and its hash is
 // printed. Nothing here needs an FPU, exceptions or RTTI.
-#include "expect.hpp"
+#include "expect.h"
 
 #include <spanheap/draw/convert.hpp>
 #include <spanheap/draw/drawers.hpp>
@@ -15,6 +15,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 
 using namespace spanheap;
@@ -193,6 +194,19 @@ void effects(isa kernels) {
     EXPECT(colours[9 * across + 6] == art().palette[art().texels[0]]);
 }
 
+/// A sloped floor with holes, added to a 32-bit surface.
+void slopes(isa kernels) {
+    const rgba_surface screen{colours.data(), across, down, across, kernels};
+    const sized_flat texture{art().texels, 5, 7};
+    const keyed shade{rgba_lit{art().palette}, art().texels[1]};
+    for (int y = 0; y < down; ++y) {
+        constexpr std::int64_t unit = 1 << 20;
+        const sloped_span run{y, 3, across - below(99), 0, y * unit, unit, unit / 2, unit / 9, 999};
+        draw_span(screen, run, texture, shade, additive{});
+    }
+    EXPECT(screen.at(3, 0) == art().palette[art().texels[0]] && screen.at(2, 0) == 0);
+}
+
 void planar(isa kernels) {
     vga::emulated_card card;
     vga::adapter adapter{card.connect()};
@@ -240,6 +254,7 @@ void conform() {
     with_each_isa("columns", columns);
     with_each_isa("spans", spans);
     with_each_isa("effects", effects);
+    with_each_isa("slopes", slopes);
     with_each_isa("planar", planar);
     with_each_isa("classic scene", [](isa kernels) { room(kernels, scene::doom_frame); });
     with_each_isa("precise scene", [](isa kernels) { room(kernels, {across, down}); });

@@ -1,11 +1,12 @@
 // heap and stream, alone and between threads.
-#include "expect.hpp"
+#include "expect.h"
 
 #include <spanheap/heap/heap.hpp>
 #include <spanheap/stream/stream.hpp>
 
 #include <array>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <thread>
 

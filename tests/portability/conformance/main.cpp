@@ -1,7 +1,7 @@
 // Runs a conformance program. With FLAGGED_FOR, it is linked with a second copy built for that x86-64 level.
-#include "expect.hpp"
+#include "expect.h"
 
-void flagged_conform();
+extern "C" void flagged_conform();
 
 int main() {
 #ifdef FLAGGED_FOR
