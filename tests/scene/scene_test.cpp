@@ -267,6 +267,23 @@ TEST_CASE("sprites, masked walls and overlays cover each other by distance") {
     }
 }
 
+TEST_CASE("a lintel and a step that close the window between them hide all that is behind") {
+    const plain_graphics graphics;
+    const std::array looks{frame_of(8), frame_of(9)};
+    stage level = corridor(4, 100_fx, 0_fx);
+    level.sectors[1].ceiling = 30_fx;
+    level.sectors[2].floor = level.sectors[3].floor = 28_fx;
+    const crowd things{
+        100_fx, {{{90_fx, 0_fx}, 0_fx, 0_deg, looks.data()}, {{350_fx, 0_fx}, 28_fx, 0_deg, &looks[1]}}};
+    for (const extent frame : frames) {
+        renderer view{{.frame = frame, .view = frame}};
+        const draw_list& list = view.look(level.map(), {{1_fx, 0_fx}, 41_fx, 0_deg}, graphics, things);
+        CHECK(cells_drawn(list) == std::int64_t{frame.width} * frame.height);
+        CHECK(picture{list}.count(8) > 0);
+        CHECK(picture{list}.count(9) == 0);
+    }
+}
+
 TEST_CASE("a sprite turns, takes a translation, and as fuzz moves the pattern on") {
     const plain_graphics graphics;
     const stage level = corridor(1, 200_fx, 0_fx);

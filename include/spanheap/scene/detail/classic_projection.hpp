@@ -33,6 +33,8 @@ public:
     static constexpr scale largest_scale = 64_fx;
     /// Whether a sprite's texel is commonly several cells wide.
     static constexpr bool magnifies = false;
+    /// Doom walks on behind a window that has closed, and what it finds there can change its picture.
+    static constexpr bool stops_at_closed_windows = false;
 
     explicit classic_projection(const lens& optics)
         : cells_(optics.cells_across()),

@@ -28,6 +28,7 @@ public:
     static constexpr scale smallest_scale = wide{1} << 22;
     static constexpr scale largest_scale = wide{1} << 48;
     static constexpr bool magnifies = true;
+    static constexpr bool stops_at_closed_windows = true;
 
     explicit precise_projection(const lens& optics)
         : view_(optics.view), cells_(optics.cells_across()), pixel_width_(optics.pixel_width),
@@ -63,7 +64,7 @@ public:
         column_range columns;
     };
 
-    [[nodiscard]] sighting sight(point from, point to) const noexcept {
+    [[nodiscard]] SPANHEAP_INLINE sighting sight(point from, point to) const noexcept {
         const wide_vector a = from_eye(from);
         const wide_vector b = from_eye(to);
         if ((a.y >> 1) * (b.x >> 1) <= (a.x >> 1) * (b.y >> 1)) {
@@ -148,13 +149,14 @@ public:
     struct post_ruler {
         const precise_projection& projection;
         fixed eye_row;
-        scale size;
         step texels_per_pixel;
+        /// Q28 rows: of the picture's top, rounded up, and for each texel.
+        wide top;
+        wide size;
 
         [[nodiscard]] row_range rows_of(const post& texels) const noexcept {
-            const wide top = projection.horizon() + one_row - 1 +
-                             multiply_down<20>((wide{texels.top} << 16) - eye_row.raw(), size);
-            return {row_at(top), row_at(top + static_cast<wide>(texels.texels.size()) * (size >> 4))};
+            const wide first = top + size * texels.top;
+            return {row_at(first), row_at(first + size * static_cast<wide>(texels.texels.size()))};
         }
 
         void align(fine_column& run, const post& texels) const noexcept {
@@ -164,7 +166,8 @@ public:
     };
 
     [[nodiscard]] post_ruler ruler_for(fixed eye_row, scale size, step texels_per_pixel) const noexcept {
-        return {*this, eye_row, size, texels_per_pixel};
+        return {*this, eye_row, texels_per_pixel,
+                horizon() + one_row - 1 - multiply_down<20>(eye_row.raw(), size), size >> 4};
     }
 
     // Floors, ceilings and sky

@@ -133,6 +133,9 @@ private:
             mark_planes(sweep, wall, inside);
             draw_tiers(now, texels, sweep, wall, inside);
             remember(wall.line, wall.outline(now.eye.z), wall.is_masked(), sweep.face(), piece);
+            if (Projection::stops_at_closed_windows && !wall.is_solid()) {
+                seal(wall.line, sweep.face(), piece);
+            }
             left = open_.first_open({piece.right, seen.columns.right});
         } while (left < seen.columns.right);
         if (wall.is_solid()) {
@@ -184,6 +187,26 @@ private:
             }
             sweep.template draw_tier<false>(wall.opening_bottom(),
                                             [&] { return look_of(texture, wall.lower_origin()); });
+        }
+    }
+
+    /// Makes solid the closed windows at the two ends of a piece, where straight edges leave nearly all of
+    /// them.
+    SPANHEAP_INLINE void seal(const segment& line, const typename Projection::wall& face,
+                              column_range piece) {
+        const stored_rows* const windows = windows_.data();
+        column_range open = piece;
+        while (!open.empty() && windows[open.left].empty()) {
+            ++open.left;
+        }
+        while (!open.empty() && windows[open.right - 1].empty()) {
+            --open.right;
+        }
+        for (const column_range closed : {column_range{piece.left, open.left}, {open.right, piece.right}}) {
+            if (!closed.empty()) {
+                open_.close(closed);
+                remember(line, opaque_outline, false, face, closed);
+            }
         }
     }
 
