@@ -5,6 +5,7 @@
 #include <spanheap/draw/scalar.hpp>
 
 #include <cstdint>
+#include <cstring>
 
 namespace spanheap::inline SPANHEAP_ABI {
 
@@ -62,32 +63,64 @@ void draw_unstretched(const Surface screen, const patch& picture, int left, int 
     }
 }
 
-/// Draws a post whose first texel is in grid row `row`, over the cells from `left` up to `right`.
-template <surface Surface>
-void draw_stretched_post(const Surface& screen, texel_column texels, int left, int right, int row,
-                         const patch_grid& grid, auto shade, auto write) {
+/// Calls `paint(y, texel)` for each row of cells, above `height`, of a post whose first texel is in grid row
+/// `row`.
+SPANHEAP_INLINE void walk_stretched(texel_column texels, int row, const patch_grid& grid, int height,
+                                    auto paint) {
     const int top = max_of(grid.cell_y(row), 0);
-    const int bottom = min_of(grid.cell_y(row + static_cast<int>(texels.size())), screen.height);
-    if (top >= bottom) {
-        return;
-    }
     // Stepping by exact fractions keeps every patch on the same grid lines.
     const int denominator = 2 * grid.height;
     const std::int64_t start =
         (std::int64_t{2} * (top - grid.top) + 1) * grid.rows - std::int64_t{row} * denominator;
-    const int whole_step = grid.rows / grid.height;
-    const int rest_step = 2 * (grid.rows % grid.height);
-    auto index = static_cast<int>(start / denominator);
-    auto rest = static_cast<int>(start % denominator);
-    for (int y = top; y < bottom; ++y) {
-        screen.paint_row(
-            y, left, right,
-            [colour = shade(texels[static_cast<std::size_t>(index)])](int /*cell*/) { return colour; },
-            write);
+    const auto whole_step = static_cast<std::size_t>(grid.rows < grid.height ? 0 : grid.rows / grid.height);
+    const int rest_step = 2 * (grid.rows - static_cast<int>(whole_step) * grid.height);
+    const std::int64_t first = start < denominator ? 0 : start / denominator;
+    if (first >= static_cast<std::int64_t>(texels.size())) {
+        return;
+    }
+    auto rest = static_cast<int>(start - first * denominator);
+    auto index = static_cast<std::size_t>(first);
+    for (int y = top; y < height && index < texels.size(); ++y) {
+        paint(y, texels[index]);
         rest += rest_step;
         const bool carry = rest >= denominator;
-        index += whole_step + (carry ? 1 : 0);
+        index += whole_step + (carry ? 1U : 0U);
         rest -= carry ? denominator : 0;
+    }
+}
+
+/// Fills the rows of a post, which are `count` bytes from `first` on, with stores of a fixed size that may
+/// overlap.
+template <std::size_t Piece = 8>
+SPANHEAP_INLINE void fill_stretched(std::uint8_t* first, std::size_t count, std::ptrdiff_t pitch, auto walk,
+                                    auto shade) {
+    if (Piece == 1 || count >= Piece) {
+        walk([=](int y, std::uint8_t texel) {
+            std::uint8_t* const row = first + y * pitch;
+            const std::uint8_t colour = shade(texel);
+            std::memset(row, colour, Piece);
+            for (std::size_t done = Piece; Piece == 8 && done + Piece < count; done += Piece) {
+                std::memset(row + done, colour, Piece);
+            }
+            std::memset(row + count - Piece, colour, Piece);
+        });
+    } else if constexpr (Piece > 1) {
+        fill_stretched<Piece / 2>(first, count, pitch, walk, shade);
+    }
+}
+
+/// Draws a post whose first texel is in grid row `row`, over the cells from `left` up to `right`.
+template <surface Surface, class Writer>
+void draw_stretched_post(const Surface& screen, texel_column texels, int left, int right, int row,
+                         const patch_grid& grid, auto shade, Writer write) {
+    const auto walk = [&](auto paint) { walk_stretched(texels, row, grid, screen.height, paint); };
+    if constexpr (std::same_as<Surface, row_major_surface> && std::same_as<Writer, opaque>) {
+        fill_stretched(&screen.at(left, 0), static_cast<std::size_t>(right - left), screen.pitch, walk,
+                       shade);
+    } else {
+        walk([&](int y, std::uint8_t texel) {
+            screen.paint_row(y, left, right, [colour = shade(texel)](int /*cell*/) { return colour; }, write);
+        });
     }
 }
 
@@ -106,9 +139,13 @@ void draw_patch(const Surface& screen, const patch& picture, int x, int y, const
         detail::draw_unstretched(screen, picture, grid.cell_x(x), grid.cell_y(y), shade, write);
         return;
     }
-    for (int index = 0; index < picture.width; ++index) {
-        const int left = max_of(grid.cell_x(x + index), 0);
-        const int right = min_of(grid.cell_x(x + index + 1), across);
+    if (grid.height <= 0 || screen.height == 0) {
+        return;
+    }
+    for (int index = 0, edge = grid.cell_x(x); index < picture.width; ++index) {
+        const int left = max_of(edge, 0);
+        edge = grid.cell_x(x + index + 1);
+        const int right = min_of(edge, across);
         if (left < right) {
             for (const post& run : picture.column(index)) {
                 detail::draw_stretched_post(screen, run.texels, left, right, y + run.top, grid, shade, write);
