@@ -141,19 +141,14 @@ void fuzz(contest& race) {
         [&](const auto& screen, const auto& calls) { draw_fuzz(screen, calls, lit{shade}); });
 }
 
-/// Races a batch against itself with every other stroke lit by a copy of its colormap, so that no two
-/// neighbours can share lit texels.
+/// Races a batch against a copy that `hinder` has changed in a way that keeps its picture.
 template <auto Batch>
-void shared_light(contest& race) {
-    std::map<const colormap*, colormap> copies;
-    std::vector<scene::draw_list> unshared = race.film().frames;
+void hindered(contest& race, auto hinder) {
+    std::vector<scene::draw_list> slowed = race.film().frames;
     double pixels = 0;
-    for (scene::draw_list& list : unshared) {
+    for (scene::draw_list& list : slowed) {
         pixels += cells_in(list.*Batch);
-        for (std::size_t i = 0; i < (list.*Batch).size(); i += 2) {
-            lit& shade = (list.*Batch)[i].shade;
-            shade = lit{copies[shade.light] = *shade.light};
-        }
+        hinder(list.*Batch);
     }
     const auto playing = [](const std::vector<scene::draw_list>& frames) {
         return [&](const row_major_surface& screen) {
@@ -161,7 +156,54 @@ void shared_light(contest& race) {
                           [&](const scene::draw_list& list) { draw_batch(screen, list.*Batch); });
         };
     };
-    race.on(race.film().view, pixels, playing(unshared), playing(race.film().frames));
+    race.on(race.film().view, pixels, playing(slowed), playing(race.film().frames));
+}
+
+/// Every other stroke is lit by a copy of its colormap, so that no two neighbours can share lit texels.
+template <auto Batch>
+void shared_light(contest& race) {
+    std::map<const colormap*, colormap> copies;
+    hindered<Batch>(race, [&](auto& strokes) {
+        for (std::size_t i = 0; i < strokes.size(); i += 2) {
+            lit& shade = strokes[i].shade;
+            shade = lit{copies[shade.light] = *shade.light};
+        }
+    });
+}
+
+/// A copy of a flat with a texel in each of the palette's ramps, and colormaps that give it the same colours.
+class disguised_flat {
+public:
+    explicit disguised_flat(flat_texels original) : original_(original) {
+        std::ranges::copy(original, texels_.begin());
+        for (std::size_t ramp = 0; ramp < 16; ++ramp) {
+            if (std::ranges::none_of(original, [=](std::uint8_t texel) { return texel / 16U == ramp; })) {
+                texels_[ramp] = static_cast<std::uint8_t>(16 * ramp);
+            }
+        }
+    }
+
+    void replace_in(scene::flat_stroke<exact_flat>& call) {
+        colormap& light = lights_[call.shade.light] = *call.shade.light;
+        for (std::size_t i = 0; i < 16; ++i) {
+            light[texels_[i]] = call.shade(original_[i]);
+        }
+        call = {call.shape, {texels_}, lit{light}};
+    }
+
+private:
+    flat_texels original_;
+    std::array<std::uint8_t, flat_texels::extent> texels_{};
+    std::map<const colormap*, colormap> lights_;
+};
+
+void few_ramps(contest& race) {
+    std::map<const std::uint8_t*, disguised_flat> flats;
+    hindered<&scene::draw_list::exact_spans>(race, [&](auto& strokes) {
+        for (auto& call : strokes) {
+            flats.try_emplace(call.sample.texels.data(), call.sample.texels).first->second.replace_in(call);
+        }
+    });
 }
 
 /// Races a batch against single calls of the same drawer.
@@ -247,6 +289,8 @@ void add(const std::string& name, void (*run)(contest&),
     add("worth/span_batches", batching<&list::exact_spans>, {full_hd});
     add("worth/shared_lit_columns", shared_light<&list::walls>, {full_hd});
     add("worth/lit_flats", shared_light<&list::exact_spans>, {full_hd});
+    add("worth/few_ramps", few_ramps, {{640, 400}, full_hd});
+    add("worth/repeated_posts", shared_light<&list::posts>, {full_hd});
     return true;
 }();
 
