@@ -19,13 +19,21 @@ void check_fuzz(std::uint32_t seed) {
     test::studio studio{seed};
     for (int round = 0; round < 100; ++round) {
         CAPTURE(seed, round);
-        const int height = round == 0 ? 168 : studio.random.between(1, 200);
+        const int height = round == 0 ? 168 : studio.random.between(1, round % 8 == 0 ? 700 : 200);
         const auto screen = studio.surface<Surface>(studio.random.between(1, 100), height);
         const lit shade = studio.shader<lit>();
         std::vector<fuzz_column> runs{{0, 0, height, 1}, {screen.cells_across() - 1, 0, height, 49}};
         for (int count = studio.random.between(0, 100); count > 0; --count) {
             runs.push_back({studio.random.between(0, screen.cells_across() - 1),
                             studio.random.between(0, height), studio.random.between(0, height),
+                            studio.random.between(0, 49)});
+        }
+        // A sprite, whose columns have two posts that may touch or overlap.
+        const int middle = studio.random.between(0, height);
+        for (int x = studio.random.between(0, 20); x < screen.cells_across(); ++x) {
+            const int gap = studio.random.one_in(40) ? -2 : studio.random.between(0, 2);
+            runs.push_back({x, studio.random.between(0, height / 4), middle, studio.random.between(0, 49)});
+            runs.push_back({x, std::max(middle + gap, 0), height - studio.random.between(0, height / 4),
                             studio.random.between(0, 49)});
         }
         const auto model = [&](const Surface& target) {
@@ -100,9 +108,12 @@ TEST_CASE("a patch is clipped, and each cell shows the texel under its middle") 
     const auto between = [&](int low, int high) { return studio.random.between(low, high); };
     for (int round = 0; round < 400; ++round) {
         const patch_grid grid =
-            round % 4 == 0
-                ? patch_grid{}
-                : patch_grid{between(-9, 9), between(-9, 9), between(1, 60), between(1, 90), 8, 20};
+            round % 4 == 0 ? patch_grid{} : patch_grid{between(-9, 9),
+                                                       between(-9, 9),
+                                                       between(1, round % 4 == 1 ? 250 : 60),
+                                                       between(1, 90),
+                                                       8,
+                                                       20};
         const int x = between(-3, 9);
         const int y = between(-14, 20);
         const auto model = [&](const row_major_surface& target) {

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
-#include <spanheap/draw/scalar.hpp>
+#include <spanheap/draw/kernels.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -39,30 +38,37 @@ namespace detail {
 
 inline constexpr std::string_view fuzz_pattern = "v^v^vv^vv^vvv^vvv^^^^v^^vvvv^v^vv^^vv^^^^vvvv^vv^v";
 
+/// The row that each pixel copies, relative to its own. The pattern repeats, so that few runs reach the end.
 inline constexpr auto fuzz_offsets = [] {
     static_assert(fuzz_pattern.size() == fuzz_period);
-    std::array<std::int8_t, fuzz_period> offsets{};
-    std::transform(fuzz_pattern.begin(), fuzz_pattern.end(), offsets.begin(),
-                   [](char arrow) -> std::int8_t { return arrow == 'v' ? 1 : -1; });
+    std::array<std::int8_t, std::size_t{4} * fuzz_period> offsets{};
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+        offsets[i] = fuzz_pattern[i % fuzz_period] == 'v' ? 1 : -1;
+    }
     return offsets;
 }();
+
+[[nodiscard]] constexpr bool fits_fuzz(const surface auto& screen, const fuzz_column& run) noexcept {
+    return fits_column(screen, run) && run.phase >= 0 && run.phase < fuzz_period;
+}
 
 } // namespace detail
 
 /// Draws from the top down, so a pixel that copies upward sees the new colour. Doom's `shade` is colormap 6.
 template <surface Surface, shader<typename Surface::pixel, typename Surface::pixel> Shader>
 void draw_fuzz(const Surface& screen, const fuzz_column& run, Shader shade) {
-    SPANHEAP_ASSERT(detail::fits_column(screen, run), "the column leaves the surface");
-    SPANHEAP_ASSERT(run.phase >= 0 && run.phase < fuzz_period, "the phase is out of range");
+    SPANHEAP_ASSERT(detail::fits_fuzz(screen, run),
+                    "the column leaves the surface, or its phase is out of range");
     const auto [x, top, bottom, first_phase] = run.inside(screen.height);
     if (top >= bottom) {
         return;
     }
     const auto cells = screen.column(x);
     for (int y = top, phase = first_phase; y < bottom; phase = 0) {
-        for (const int end = min_of(bottom, y + fuzz_period - phase); y < end; ++y, ++phase) {
-            cells.paint(y, shade(cells.read(y + detail::fuzz_offsets[static_cast<std::size_t>(phase)])),
-                        opaque{});
+        const std::int8_t* const offsets = detail::fuzz_offsets.data() + phase;
+        const int count = min_of(bottom - y, static_cast<int>(detail::fuzz_offsets.size()) - phase);
+        for (std::ptrdiff_t i = 0; i < count; ++i, ++y) {
+            cells.paint(y, shade(cells.read(y + offsets[i])), opaque{});
         }
     }
 }
@@ -86,9 +92,24 @@ void draw_checkered(const Surface& screen, const basic_column<Bits>& run, const 
     }
 }
 
-/// Draws the columns in order.
+} // namespace spanheap
+
+#define SPANHEAP_KERNELS "spanheap/draw/kernels/fuzz.inl"
+#include <spanheap/simd/each_isa.inl>
+
+namespace spanheap::inline SPANHEAP_ABI {
+
+/// Draws the columns as if in order. As `draw_columns` does, on a row-major surface it may read any pixel and
+/// write it back unchanged.
 template <surface Surface, shader<typename Surface::pixel, typename Surface::pixel> Shader>
 void draw_fuzz(const Surface& screen, std::span<const fuzz_column> runs, Shader shade) {
+    if constexpr (std::same_as<Surface, row_major_surface> && std::same_as<Shader, lit>) {
+        if (!runs.empty() && simd::dispatch(screen.kernels, [&](auto target) {
+                return fuzz_batch(target, screen, runs, shade);
+            })) {
+            return;
+        }
+    }
     for (const fuzz_column& run : runs) {
         draw_fuzz(screen, run, shade);
     }
