@@ -8,7 +8,7 @@ set(c_api_sources c_api.c ../../../examples/c_port/spanheap.cpp)
 set(O0 -O0)
 set(O2 -O2 -DNDEBUG)
 # The C API is slow to compile, and check-c has it on x86-64.
-set(cells_with_c gcc-i686-O0 clang-i686-O2 gcc-aarch64-O2 clang-aarch64-O0 mingw-x86_64-O2)
+set(cells_with_c like-msvc-O0 clang-i686-O2 gcc-aarch64-O2 clang-aarch64-O0 mingw-x86_64-O2)
 
 # compile(OBJECT SOURCE COMPILER AND FLAGS...)
 function(compile object source)
@@ -100,6 +100,7 @@ foreach(level O2 O0)
   add_cell(mingw-x86_64 ${level} COMPILER x86_64-w64-mingw32-g++-posix -static RUNNER ${wine})
 endforeach()
 add_cell(clang-libc++ O0 COMPILER ${clang} -stdlib=libc++)
+add_cell(like-msvc O0 COMPILER ${gcc} -isystem ${here}/../like_msvc -include intrin.h)
 
 # Any use of floating point at run time fails to link.
 add_cell(gcc-i386 O2 PROGRAMS draw

@@ -246,9 +246,20 @@ void room(isa kernels, scene::extent size) {
     EXPECT(std::memcmp(other_pixels.data(), pixels.data(), count) == 0);
 }
 
+/// Debian's MinGW never writes an aligned move, so this stands in for one that others write for a spill.
+void misaligned_spill() {
+#ifdef _WIN64
+    alignas(32) static const std::array<std::uint8_t, 48> stack{};
+    if (is_supported(isa::avx2)) {
+        __asm__ volatile("vmovdqa 16(%0), %%ymm0; vmovaps 16(%0), %%ymm0" : : "r"(stack.data()) : "xmm0");
+    }
+#endif
+}
+
 } // namespace
 
 void conform() {
+    misaligned_spill();
     art();
     with_each_isa("arithmetic", arithmetic);
     with_each_isa("columns", columns);
