@@ -4,15 +4,21 @@ add_custom_target(check-portability)
 add_subdirectory(conformance)
 
 # Every header after other people's macros. The standard library goes first: it takes some of them away.
+# Last comes the whole of <immintrin.h>, of which the library has taken parts.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/include/*.hpp)
 list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
 string(JOIN "" includes ${headers})
-file(CONFIGURE OUTPUT every_header.cpp CONTENT "${includes}")
-set(flags -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I ${PROJECT_SOURCE_DIR}/include every_header.cpp)
+file(CONFIGURE OUTPUT every_header.cpp CONTENT "${includes}
+#ifdef __x86_64__
+#include <immintrin.h>
+using left_out = decltype(_mm256_cvtph_ps(__m128i{}));
+#endif\n")
+set(flags -std=c++20 -fsyntax-only -Wno-psabi -Wall -Wextra -Werror -I ${PROJECT_SOURCE_DIR}/include every_header.cpp)
 set(engine -include ${CMAKE_CURRENT_SOURCE_DIR}/engine_names.h)
 add_custom_target(check-macros
   COMMAND g++-12 -include bits/stdc++.h -include X11/Xlib.h -include X11/Xutil.h ${engine} ${flags}
+  COMMAND clang++-19 -include bits/stdc++.h ${engine} ${flags}
   COMMAND aarch64-linux-gnu-g++-12 -include bits/stdc++.h ${engine} ${flags}
   COMMAND x86_64-w64-mingw32-g++-posix -include windows.h ${flags})
 add_dependencies(check-portability check-macros)

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
+#define SPANHEAP_KNOWN_INTRINSICS 0
 #define __builtin_cpu_supports(feature) (std::strncmp(feature, "avx512", 6) == 0)
 #include <spanheap/simd/target.hpp>
 #undef SPANHEAP_BEGIN_TARGET
