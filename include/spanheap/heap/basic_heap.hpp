@@ -199,6 +199,7 @@ private:
     [[no_unique_address]] detail::ledger<Sync> ledger_;
 };
 
+/// The heap, on the standard library's threads and memory.
 using heap = basic_heap<std_sync>;
 
 } // namespace spanheap

@@ -27,6 +27,7 @@ public:
 
     basic_heap_cache(basic_heap_cache&&) noexcept = default;
 
+    /// Flushes it.
     ~basic_heap_cache() {
         if (lane_) {
             flush();
@@ -56,8 +57,10 @@ public:
         return heap_.issue(*found, detail::align_up(found->offset(), alignment), size);
     }
 
+    /// The slice stays in this cache if there is room.
     SPANHEAP_INLINE void free(slice_id id) { keep(heap_.ledger_.redeem(id)); }
 
+    /// Slices reach the heap in batches, or at `flush`.
     bool retire(slice_id id, ticket until) { return heap_.retire_on(*lane_, id, until, keeper()); }
 
     /// The slices that come back go into this cache, so it pays to call this on the thread that allocates:
@@ -199,6 +202,7 @@ private:
     typename detail::lane_list<Sync>::lease lane_;
 };
 
+/// A cache of a `heap`.
 using heap_cache = basic_heap_cache<std_sync>;
 
 } // namespace spanheap

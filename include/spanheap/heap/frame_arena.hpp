@@ -112,6 +112,7 @@ private:
     ticket last_ticket_ = 0;
 };
 
+/// An arena on a `heap_cache`.
 using frame_arena = basic_frame_arena<std_sync>;
 
 } // namespace spanheap

@@ -36,6 +36,7 @@ struct slice_id {
 struct slice : region {
     slice_id id;
 
+    /// So that `free` and `retire` take the slice itself.
     constexpr operator slice_id() const noexcept { return id; }
 };
 

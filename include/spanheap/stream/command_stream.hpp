@@ -21,6 +21,7 @@ namespace spanheap::inline SPANHEAP_ABI::stream {
 template <class Command>
 concept command = std::is_trivially_copyable_v<Command> && std::default_initializable<Command>;
 
+/// The type is in the list.
 template <class Type, class... Types>
 concept one_of = (std::same_as<Type, Types> || ...);
 
@@ -101,6 +102,7 @@ public:
         closed_ = true;
     }
 
+    /// Since the stream was made.
     [[nodiscard]] wait_counts waits() const noexcept { return waits_; }
 
     /// Waits for one batch, and calls `execute(command)` for each of its commands in order. Returns false at
@@ -207,6 +209,7 @@ private:
     detail::progress<Sync> consumed_;
 };
 
+/// The stream, on the standard library's threads.
 template <command... Commands>
 using command_stream = basic_command_stream<spin_then_sleep, Commands...>;
 

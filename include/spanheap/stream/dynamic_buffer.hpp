@@ -84,6 +84,7 @@ public:
         return *this;
     }
 
+    /// Retires its slice behind the commands pushed so far.
     ~dynamic_buffer() { queue_->retire(storage_); }
 
     /// In bytes.

@@ -32,6 +32,7 @@ concept gpu_backend = chunk_backend<Gpu> && (std::invocable<Gpu&, const Commands
                           gpu.flush(written);
                       };
 
+/// The settings of a queue, and of the heap and the stream in it.
 struct queue_options {
     heap_options heap{};
     stream_options stream{};
@@ -184,6 +185,7 @@ public:
         retired_in_frame_ += max_of(used.size, smallest_slice);
     }
 
+    /// What the backend said when the queue was made.
     [[nodiscard]] bool needs_flush() const noexcept { return needs_flush_; }
     /// Makes what was written there visible to later commands. It is needed only if `needs_flush()`.
     void flush(const region& written) { send(detail::flush_region{written}); }
@@ -195,7 +197,9 @@ public:
         return heap_.trim();
     }
 
+    /// How often the producer has waited.
     [[nodiscard]] wait_counts waits() const noexcept { return stream_.waits(); }
+    /// Those of its heap.
     [[nodiscard]] heap_statistics statistics() const { return heap_.statistics(); }
 
 private:
@@ -264,6 +268,7 @@ private:
     heap_cache cache_{heap_};
 };
 
+/// The queue, on the standard library's threads.
 template <class Gpu, command... Commands>
 using gpu_queue = basic_gpu_queue<spin_then_sleep, Gpu, Commands...>;
 

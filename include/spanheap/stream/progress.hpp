@@ -25,6 +25,7 @@ struct spin_then_sleep : std_sync {
     /// Tens of microseconds: about what a sleep and a wake-up cost.
     static constexpr int spins = 1024;
 
+    /// What a thread does between two looks.
     static void relax(int spin) noexcept {
         if (spin % 64 == 63) {
             std::this_thread::yield(); // The other thread may be waiting for this very core.

@@ -165,8 +165,10 @@ SPANHEAP_DETAIL_INLINE void spanheap_draw_column(const spanheap_surface* screen,
 
 SPANHEAP_DETAIL_INLINE void spanheap_draw_span(const spanheap_surface* screen, const spanheap_span* span,
                                                const spanheap_style* style) {
+    const uint32_t longest_inline = 320; // Past this, the vector kernels repay the call.
     if (span->left < span->right &&
         !(spanheap_detail_is_plain(screen, style) && !(style && style->translation) &&
+          (uint32_t)span->right - (uint32_t)span->left <= longest_inline &&
           SPANHEAP_DETAIL_FITS(span->y >= 0 && span->y < screen->height && span->left >= 0 &&
                                span->right <= screen->width) &&
           spanheap_detail_try_span(screen, *span, style ? style->sampling : SPANHEAP_REPEAT))) {
