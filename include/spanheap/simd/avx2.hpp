@@ -58,8 +58,7 @@ SPANHEAP_INLINE bytes load_windows(const std::uint8_t* base, const std::array<st
 
 /// Loads the 16-byte lanes from places `stride` apart.
 SPANHEAP_INLINE bytes load_lanes(const std::uint8_t* from, std::ptrdiff_t stride) {
-    // A blend leaves the shuffling units to the transposition, as an insertion does not.
-    return {_mm256_blend_epi32(load_window(from).v, load_window(from + stride).v, 0xf0)};
+    return {_mm256_set_m128i(load_16(from + stride), load_16(from))};
 }
 
 SPANHEAP_INLINE void store_lanes(std::uint8_t* to, std::ptrdiff_t stride, bytes vector) {

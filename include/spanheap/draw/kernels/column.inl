@@ -157,9 +157,9 @@ class sampled_column {
 public:
     static constexpr int tallest = 128;
 
-    SPANHEAP_INLINE sampled_column(const std::uint8_t* texels, int height, int row_mask, detail::ramp rows,
-                                   Shader shade)
-        : rows_(rows), row_mask_(splat(row_mask)), texels_(texels), height_(height), shade_(shade) {}
+    SPANHEAP_INLINE sampled_column(texel_column texels, int row_mask, detail::ramp rows, Shader shade)
+        : rows_(rows), row_mask_(splat(row_mask)), texels_(texels.data()),
+          height_(static_cast<int>(texels.size())), shade_(shade) {}
 
     SPANHEAP_INLINE bytes next() {
         return shade_vector(shade_, lookup_short(texels_, height_, rows_.next() & row_mask_));
@@ -196,8 +196,8 @@ public:
         const std::int64_t last = first + std::int64_t{run.step.raw()} * (count - 1);
         if (holds(sample.texels, first) && holds(sample.texels, last) && sample.texels.size() <= usual_height)
             [[likely]] {
-            paint_as_is(to, count, {static_cast<std::uint32_t>(first), run.step.bits()}, sample.texels, 127,
-                        shade);
+            paint_as_is(to, count, {static_cast<std::uint32_t>(first), run.step.bits()}, sample.texels,
+                        unmasked, shade);
         } else {
             paint_clamping(to, count, first, run.step.raw(), sample, shade);
         }
@@ -205,7 +205,11 @@ public:
 
 private:
     static constexpr unsigned usual_height = sampled_column<Shader>::tallest;
+    /// The `row_mask` for rows that are all inside the texels.
+    static constexpr int unmasked = usual_height - 1;
     static constexpr std::uint32_t one = 1U << Bits;
+    /// Below this many pixels, lighting a tall column costs more than it saves.
+    static constexpr int fewest_pixels = 12;
 
     SPANHEAP_INLINE static std::int64_t start_of(const basic_column<Bits>& run, int skipped) {
         return run.v.raw() + std::int64_t{run.step.raw()} * skipped;
@@ -219,17 +223,31 @@ private:
     SPANHEAP_INLINE void paint_as_is(std::uint8_t* to, int count, detail::ramp v, texel_column texels,
                                      int row_mask, Shader shade) {
         const auto height = static_cast<int>(texels.size());
-        const detail::ramp rows = in_top_byte<Bits>(v);
         // About 1 / step neighbours share the cost of lighting every texel.
         const bool repays_lighting =
             v.step <= one && static_cast<std::uint64_t>(count) << Bits >= texels.size() * v.step * 3 / 4;
         if (height <= width && (count <= 4 * width || !repays_lighting)) {
             pour<Room>(to, count,
-                       short_column{shade_vector(shade, load_first(texels.data(), height)), row_mask, rows});
+                       short_column{shade_vector(shade, load_first(texels.data(), height)), row_mask,
+                                    in_top_byte<Bits>(v)});
         } else if (repays_lighting) {
             paint_stretched(to, count, v, texels, shade);
         } else {
-            pour<Room>(to, count, sampled_column<Shader>{texels.data(), height, row_mask, rows, shade});
+            paint_sampled(to, count, v, texels, row_mask, shade);
+        }
+    }
+
+    SPANHEAP_INLINE static void paint_sampled(std::uint8_t* to, int count, detail::ramp v,
+                                              texel_column texels, int row_mask, Shader shade) {
+        // With narrow windows, a last vector of so few pixels costs more than they do one by one.
+        constexpr int few = window == 16 ? width / 4 : 0;
+        const int whole = (count - 1) / width * width;
+        const int by_vectors = count - whole <= few ? whole : count;
+        for (int i = by_vectors; i < count; ++i) {
+            to[i] = shade(texels[v.at(i) >> Bits & static_cast<unsigned>(row_mask)]);
+        }
+        if (by_vectors > 0) {
+            pour<Room>(to, by_vectors, sampled_column<Shader>{texels, row_mask, in_top_byte<Bits>(v), shade});
         }
     }
 
@@ -273,8 +291,8 @@ private:
             pour<Room>(to, count, plain_pixels{shade(texels[v.start >> Bits])});
         } else if (texels.size() <= usual_height &&
                    (power_of_two || holds(texels, v.start + std::int64_t{v.step} * (count - 1)))) {
-            paint_as_is(to, count, v, texels, power_of_two ? height - 1 : 127, shade);
-        } else if (v.step <= one && texels.size() <= lit_texels<Shader>::tallest && count >= 12) {
+            paint_as_is(to, count, v, texels, power_of_two ? height - 1 : unmasked, shade);
+        } else if (v.step <= one && texels.size() <= lit_texels<Shader>::tallest && count >= fewest_pixels) {
             paint_stretched(to, count, v, texels, shade);
         } else {
             using number = basic_fixed<Bits>;

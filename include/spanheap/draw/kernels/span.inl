@@ -140,7 +140,7 @@ public:
             // Staging a flat costs about as much as drawing this many cells from it saves.
             constexpr int fewest_cells_to_stage = 1000;
             if (const stroke_type* const after = end_if_fewer<false>(fewest_cells_to_stage, next, end)) {
-                detail::scalar_spans(screen_, std::span{std::exchange(next, after), after}, opaque{});
+                detail::scalar_strokes(screen_, std::span{std::exchange(next, after), after}, opaque{});
             } else {
                 next = paint_flat(next, end);
             }

@@ -17,7 +17,7 @@ public:
     /// The last tile of the surface may reach up out of its band, and the last vector of a column down.
     static constexpr std::ptrdiff_t pitch = tile_side + band_height + 64;
 
-    [[nodiscard]] SPANHEAP_INLINE std::uint8_t* at(std::ptrdiff_t x, std::ptrdiff_t y) {
+    [[nodiscard]] SPANHEAP_INLINE std::uint8_t* at(int x, int y) {
         return pixels_.data() + x * pitch + tile_side + y;
     }
 
@@ -67,7 +67,9 @@ public:
             runs += std::exchange(previous, strip_of(taken)) != strip_of(taken) ? 1U : 0U;
         }
         starts_[runs] = static_cast<link>(taken);
-        std::fill_n(first_.begin(), strips + 1, none);
+        for (std::size_t i = 0; i <= strips; ++i) {
+            first_[i] = none;
+        }
         while (runs-- > 0) {
             // An empty column's x may be anything.
             link& first = first_[min_of(std::size_t{strip_of(starts_[runs])}, strips)];
@@ -119,7 +121,7 @@ private:
     using link = strip_index::link;
     static constexpr link none = strip_index::none;
 
-    /// The rows of a column that lie in a band, counted from the top of the band.
+    /// The rows of a column that lie in a band.
     struct band_rows {
         int top;
         int bottom;
