@@ -43,7 +43,8 @@ static void odd_wall(void) {
     uint8_t* to = pixel_at(col_x, col_top);
     for (int count = col_bottom - col_top; count > 0; --count, to += pitch) {
         *to = light[texels[v >> 16]];
-        if ((v += step) >= period) {
+        v += step;
+        if (v >= period) {
             v -= period;
         }
     }

@@ -121,7 +121,7 @@ private:
                                                  std::span<const typename described<Shape>::source> runs,
                                                  const spanheap_style& style) {
         const bool repeats = style.sampling == SPANHEAP_REPEAT;
-        if (std::same_as<Shape, column> || !(repeats || style.sampling == SPANHEAP_SOLID)) {
+        if (std::same_as<Shape, column> || (!repeats && style.sampling != SPANHEAP_SOLID)) {
             draw_generally<Shape>(screen, runs, style);
             return;
         }

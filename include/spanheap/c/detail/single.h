@@ -14,6 +14,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+// NOLINTBEGIN(modernize-use-nullptr, modernize-use-using)
 
 void spanheap_detail_draw_column(const spanheap_surface* screen, const spanheap_column* column,
                                  const spanheap_style* style);
@@ -103,8 +104,8 @@ SPANHEAP_DETAIL_INLINE int spanheap_detail_try_column(const spanheap_surface* sc
 /// The same for a span. Its addresses come four at a time from whatever vectors the target always has.
 SPANHEAP_DETAIL_INLINE int spanheap_detail_try_span(const spanheap_surface* screen, spanheap_span run,
                                                     spanheap_sampling sampling) {
-    typedef uint32_t lanes __attribute__((vector_size(16)));  // NOLINT(modernize-use-using)
-    typedef uint16_t halves __attribute__((vector_size(16))); // NOLINT(modernize-use-using)
+    typedef uint32_t lanes __attribute__((vector_size(16)));
+    typedef uint16_t halves __attribute__((vector_size(16)));
     const uint8_t* const texels = (const uint8_t*)run.texels;
     const uint8_t* const light = (const uint8_t*)run.light;
     uint8_t* to = (uint8_t*)screen->pixels + (run.y * spanheap_detail_pitch(screen) + run.left);
@@ -155,7 +156,7 @@ SPANHEAP_DETAIL_INLINE void spanheap_draw_column(const spanheap_surface* screen,
           SPANHEAP_DETAIL_FITS(column->x >= 0 && column->x < screen->width && column->top >= 0 &&
                                column->bottom <= screen->height && column->height - 1 < 32767) &&
           spanheap_detail_try_column(screen, *column, style ? style->sampling : SPANHEAP_REPEAT,
-                                     style ? style->translation : 0))) {
+                                     style ? style->translation : NULL))) {
         const spanheap_surface target = *screen;
         const spanheap_column copy = *column;
         spanheap_style look;
@@ -179,6 +180,7 @@ SPANHEAP_DETAIL_INLINE void spanheap_draw_span(const spanheap_surface* screen, c
     }
 }
 
+// NOLINTEND(modernize-use-nullptr, modernize-use-using)
 #ifdef __cplusplus
 }
 #endif
