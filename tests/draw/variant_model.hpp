@@ -212,6 +212,23 @@ public:
                                              random_.bits() * 0x10001ULL) %
                    bound;
         };
+        if (random_.one_in(2)) {
+            // A level span, tilted a little or not at all, with `w` in the units of its coordinates.
+            const span level = shape(std::type_identity<span>{}, line, begin, end);
+            const std::int64_t w = 1 << 24;
+            const auto times_w = [](fixed value) { return std::int64_t{value.raw() % (1 << 22)} * 256; };
+            const std::int64_t dw = random_.one_in(2) ? 0 : below(w / steps) >> random_.between(0, 8);
+            return {line,
+                    begin,
+                    end,
+                    times_w(level.u),
+                    times_w(level.v),
+                    w,
+                    times_w(level.du),
+                    times_w(level.dv),
+                    dw,
+                    skipped};
+        }
         // Some cross the horizon, and some have quotients of more than 32 bits.
         const std::int64_t top = sloped_span::limit >> (random_.one_in(2) ? 0 : random_.between(0, 20));
         const std::int64_t depth =

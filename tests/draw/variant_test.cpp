@@ -56,6 +56,16 @@ TEST_CASE("32-bit blending rounds to the nearest, for every pair of bytes") {
     CHECK(source_alpha{}(0xff000000U, 0x80ff0000U) == 0xff800000);
 }
 
+TEST_CASE("round numbers stay exact in a sloped span, and numbers that are not finite become zero") {
+    const sloped_span run = make_sloped_span(0, 0, 100, over_depth{5.0F, 7.0F, 1.0F}, {0.25F, 0.0F, 0.0F});
+    CHECK(run.u == 5 * run.w);
+    CHECK(run.v == 7 * run.w);
+    CHECK(run.du * 4 == run.w);
+    for (const double bad : {std::nan(""), HUGE_VAL}) {
+        CHECK(make_sloped_span(0, 0, 100, over_depth{bad, 1.0, 1.0}, {0, 0, 0}).u == 0);
+    }
+}
+
 TEST_CASE("a sloped span follows true perspective, whatever the scale of its numbers") {
     constexpr int cells = 1920;
     std::vector<std::uint32_t> row(cells);

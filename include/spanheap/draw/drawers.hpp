@@ -29,7 +29,9 @@ SPANHEAP_INLINE bool offer(const Surface& screen, std::span<const stroke<Shape, 
     // A surface's own loops expect to draw every cell, at even steps.
     constexpr bool is_plain = !is_keyed<Shader> && !std::same_as<Shape, sloped_span>;
     if constexpr (has_column_kernel<Surface, Sampler, Shader, Writer>) {
-        return simd::dispatch(screen.kernels, [&](auto target) { return column_batch(target, screen, all); });
+        // Three look-ups for each vector make short brightmapped columns dearer than others.
+        return (!std::same_as<Shader, brightmapped> || are_long(all, 20)) &&
+               simd::dispatch(screen.kernels, [&](auto target) { return column_batch(target, screen, all); });
     } else if constexpr (has_span_kernel<Surface, Shape, Sampler, Shader, Writer>) {
         return simd::dispatch(screen.kernels, [&](auto target) { return span_batch(target, screen, all); });
     } else if constexpr (has_line_kernel<Surface, Shape, Sampler, Shader, Writer>) {

@@ -6,7 +6,6 @@
 #include <spanheap/draw/scalar.hpp>
 #include <spanheap/simd/lanes.hpp>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -38,6 +37,18 @@ template <class Shape>
     } else {
         return {run.x, run.top, run.bottom};
     }
+}
+
+/// Whether the strokes have more than that many cells on average. It judges by a sample, since even counting
+/// short strokes would add a tenth to their cost.
+template <class Stroke>
+[[nodiscard]] constexpr bool are_long(std::span<const Stroke> strokes, int cells) noexcept {
+    constexpr std::size_t sample_stride = 13;
+    std::int64_t excess = 0;
+    for (std::size_t i = min_of(strokes.size(), sample_stride) / 2; i < strokes.size(); i += sample_stride) {
+        excess += max_of(extent_of(strokes[i].shape).cells(), std::int64_t{0}) - cells;
+    }
+    return excess > 0;
 }
 
 /// Whether the cells of a shape are neighbours in memory.

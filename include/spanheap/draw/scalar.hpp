@@ -17,6 +17,14 @@ namespace spanheap::inline SPANHEAP_ABI::detail {
 template <class Type, class... Choices>
 concept one_of = (std::same_as<Type, Choices> || ...);
 
+template <class Surface>
+concept linear =
+    std::same_as<Surface, linear_surface<Surface::order, typename Surface::pixel, Surface::pixel_width>>;
+
+/// A copy of a linear surface, whose members can then stay in registers, or a reference to any other.
+template <class Surface>
+using held = std::conditional_t<linear<Surface>, const Surface, const Surface&>;
+
 /// Whether a span is one `memset`, which no kernel beats.
 template <class Surface, class Sampler, class Shader, class Writer>
 concept is_byte_fill = std::same_as<Surface, row_major_surface> && std::same_as<Sampler, solid> &&
@@ -139,14 +147,15 @@ SPANHEAP_INLINE constexpr void scalar_span(const Surface& screen, const basic_sp
         std::memset(&screen.at(run.left, run.y), shade(sample.texel),
                     static_cast<std::size_t>(run.right - run.left));
     } else if constexpr (is_keyed<decltype(shade)>) {
-        count_by_fours(
-            0, run.right - run.left,
-            [screen, shade, write, y = run.y, left = run.left, texel_of = texels_along(run, sample)](int i) {
-                if (const auto texel = texel_of(i); !hides(shade, texel)) {
-                    screen.paint_row(
-                        y, left + i, left + i + 1, [&](int /*cell*/) { return shade.shade(texel); }, write);
-                }
-            });
+        held<Surface> target = screen;
+        count_by_fours(0, run.right - run.left,
+                       [&, y = run.y, left = run.left, texel_of = texels_along(run, sample)](int i) {
+                           if (const auto texel = texel_of(i); !hides(shade, texel)) {
+                               target.paint_row(
+                                   y, left + i, left + i + 1,
+                                   [&](int /*cell*/) { return shade.shade(texel); }, write);
+                           }
+                       });
     } else {
         screen.paint_row(
             run.y, run.left, run.right,
@@ -155,9 +164,9 @@ SPANHEAP_INLINE constexpr void scalar_span(const Surface& screen, const basic_sp
 }
 
 template <surface Surface>
-constexpr void scalar_span(const Surface& screen, const sloped_span& run, const auto& sample, auto shade,
-                           auto write) {
-    for_each_piece(run, [=](const slope_piece& piece, int hidden) {
+SPANHEAP_FLATTEN constexpr void scalar_span(const Surface& screen, const sloped_span& run, const auto& sample,
+                                            auto shade, auto write) {
+    for_each_piece(run, [&](const slope_piece& piece, int hidden) {
         scalar_span(screen, without_first(hidden, piece, sample), sample, shade, write);
     });
 }
@@ -181,8 +190,9 @@ SPANHEAP_INLINE constexpr void scalar_stroke(const surface auto& screen, const S
 
 template <surface Surface, class Stroke>
 constexpr void scalar_strokes(const Surface& screen, std::span<const Stroke> strokes, auto write) {
+    held<Surface> target = screen;
     for (const auto& [run, sample, shade] : strokes) {
-        scalar_stroke(screen, run, sample, shade, write);
+        scalar_stroke(target, run, sample, shade, write);
     }
 }
 

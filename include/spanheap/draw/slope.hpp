@@ -5,6 +5,7 @@
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/shapes.hpp>
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 
@@ -26,12 +27,18 @@ over_depth(Real, Real, Real) -> over_depth<Real>;
 template <std::floating_point Real>
 [[nodiscard]] constexpr sloped_span make_sloped_span(int y, int left, int right, over_depth<Real> first,
                                                      over_depth<Real> step) noexcept {
-    const auto largest = [](over_depth<Real> a) { return max_of(a.u, -a.u, a.v, -a.v, a.w, -a.w); };
-    const Real cells = static_cast<Real>(max_of(std::int64_t{right} - left, std::int64_t{0}) + 16);
-    const Real reach = max_of(largest(first), largest(step) * cells);
-    const auto scaled = [reach](Real value) {
-        constexpr auto room = static_cast<Real>(sloped_span::limit / 2);
-        return reach > 0 ? static_cast<std::int64_t>(value / reach * room) : 0;
+    const auto largest = [](over_depth<Real> a) {
+        return static_cast<double>(max_of(a.u, -a.u, a.v, -a.v, a.w, -a.w));
+    };
+    const auto cells = static_cast<double>(max_of(std::int64_t{right} - left, std::int64_t{0}) + 16);
+    // The scale is a power of two, so that round numbers stay exact.
+    constexpr std::uint64_t exponent = std::uint64_t{0x7ff} << 52;
+    const auto unit = std::bit_cast<double>(
+        std::bit_cast<std::uint64_t>(max_of(largest(first), largest(step) * cells)) & exponent);
+    const auto scaled = [unit](Real value) {
+        constexpr std::int64_t one = sloped_span::limit / 4;
+        const double units = unit > 0 ? static_cast<double>(value) / unit : 0;
+        return units > -2 && units < 2 ? static_cast<std::int64_t>(units * one) : 0;
     };
     return {y,
             left,
