@@ -72,7 +72,10 @@ struct basic_brightmapped {
         : glows(brightmap), lights{basic_lit{light}, basic_lit{bright}} {}
 
     [[nodiscard]] constexpr Colour operator()(std::uint8_t texel) const noexcept {
-        return lights[glows(texel) != 0 ? 1 : 0](texel);
+        // Both are read first, so that the choice is neither a branch nor a load from the stack.
+        const Colour dark = lights[0](texel);
+        const Colour glowing = lights[1](texel);
+        return glows(texel) != 0 ? glowing : dark;
     }
 
     friend constexpr bool operator==(basic_brightmapped, basic_brightmapped) = default;

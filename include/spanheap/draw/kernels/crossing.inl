@@ -97,7 +97,7 @@ public:
                 if (cells.begin < cells.end) {
                     begin = min_of(begin, cells.begin);
                     end = max_of(end, cells.end);
-                    gain += cells.end - cells.begin - setup_cells;
+                    gain += cells.end - cells.begin - setup_cells / (detail::is_tabled<Writer> ? 2 : 1);
                 }
             }
             const strokes group = all.subspan(first, next - first);

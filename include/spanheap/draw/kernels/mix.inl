@@ -191,10 +191,11 @@ SPANHEAP_INLINE void blend_line(std::uint8_t* to, int count, auto colours, Holes
     if (Room == room::exact && count < width) {
         store_pairs<Writer>(pairs.items, load_first(to, count), colours.at(0));
     } else {
-        for (int next = 0; next < count; next += width) {
-            const int i = Room == room::exact ? min_of(next, count - width) : next;
+        const int last = Room == room::exact ? count - width : (count - 1) & -width;
+        for (int i = 0; i < last; i += width) {
             store_pairs<Writer>(pairs.items + i, load(to + i), colours.at(i));
         }
+        store_pairs<Writer>(pairs.items + last, load(to + last), colours.at(last));
     }
     const auto* const table = reinterpret_cast<const std::uint8_t*>(write.table);
     if constexpr (std::same_as<Holes, no_holes>) {
