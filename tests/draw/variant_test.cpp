@@ -1,5 +1,7 @@
 // The policies of other engines, each against a model that shares no code with them.
-#include "draw/variant_model.hpp"
+#include "draw/variant_studio.hpp"
+
+#include <cmath>
 
 using namespace spanheap;
 using test::check_strokes;
@@ -8,7 +10,7 @@ TEST_CASE("paletted columns blend, glow and have holes") {
     check_strokes<row_major_surface, column, clamped, translated, translucent>(1);
     check_strokes<row_major_surface, basic_column<20>, repeat, keyed<lit>, reverse_translucent>(2);
     check_strokes<row_major_surface, column, solid, keyed<lit>, opaque>(3);
-    check_strokes<column_major_surface, column, repeat, brightmapped, opaque>(4);
+    check_strokes<row_major_surface, column, repeat, brightmapped, opaque>(4);
     check_strokes<column_major_surface, column, clamped, keyed<unlit>, shadow>(5);
 }
 
