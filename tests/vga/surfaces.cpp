@@ -1,5 +1,6 @@
 // Whatever is drawn on the card gives the picture that a linear surface gets, for a known amount of traffic.
 #include "support/catch.hpp"
+#include "vga/painter.hpp"
 
 #include <spanheap/draw/drawers.hpp>
 #include <spanheap/draw/fuzz.hpp>
@@ -8,9 +9,8 @@
 #include <spanheap/vga/emulated_card.hpp>
 #include <spanheap/vga/surface.hpp>
 
-#include <random>
-
 using namespace spanheap;
+using testing::painter;
 
 namespace {
 
@@ -24,59 +24,13 @@ struct blend {
     }
 };
 
-/// Random strokes that fit a surface.
-struct painter {
-    painter() {
-        for (auto bytes : {std::span<std::uint8_t>{texels}, std::span<std::uint8_t>{light}}) {
-            std::generate(bytes.begin(), bytes.end(), [&] { return static_cast<std::uint8_t>(random()); });
-        }
-    }
-
-    int below(int end) { return static_cast<int>(random() % static_cast<unsigned>(end)); }
-    fixed any() { return fixed::wrap(static_cast<std::int64_t>(random())); }
-
-    template <class Sampler>
-    std::vector<stroke<column, Sampler, lit>> columns(int across, int down, int count) {
-        constexpr std::array<std::size_t, 11> heights{1, 2, 64, 72, 128, 128, 128, 200, 256, 257, 512};
-        std::vector<stroke<column, Sampler, lit>> all;
-        while (count-- > 0) {
-            const std::array starts{any(), fixed::from_raw(below(8 << 16))};
-            const std::array steps{
-                any(), any() >> 6, fixed::from_raw(below(1 << 16)), fixed::from_raw(below(3 << 16)),
-                0_fx,  1_fx};
-            all.push_back({{below(across), below(down + 1), below(down + 1), starts[random() % 2],
-                            steps[random() % steps.size()]},
-                           {std::span{texels}.last(heights[random() % heights.size()])},
-                           lit{light}});
-        }
-        return all;
-    }
-
-    template <class Sampler>
-    std::vector<stroke<span, Sampler, lit>> spans(int across, int down, int count) {
-        std::vector<stroke<span, Sampler, lit>> all;
-        while (count-- > 0) {
-            all.push_back({{below(down), below(across + 1), below(across + 1), any(), any(), any(), any()},
-                           Sampler{exact_flat{texels}},
-                           lit{light}});
-        }
-        return all;
-    }
-
-    std::mt19937 random{7};
-    std::array<std::uint8_t, 4096> texels{};
-    colormap light{};
-};
-
 /// Some of everything. The same size gives the same strokes.
 void draw_everything(const surface auto& screen) {
     painter brush;
     const int across = screen.cells_across();
     const int down = screen.height;
-    draw_spans(screen, brush.spans<packed_flat>(across, down, 300));
+    brush.draw_batches(screen);
     draw_spans(screen, brush.spans<exact_flat>(across, down, 20));
-    draw_columns(screen, brush.columns<repeat>(across, down, 900));
-    draw_columns(screen, brush.columns<clamped>(across, down, 300));
     for (const auto& [run, sample, shade] : brush.columns<repeat>(across, down, 20)) {
         draw_column(screen, run, sample, shade, blend{});
         draw_fuzz(screen, {brush.below(across), run.top, run.bottom, brush.below(fuzz_period)}, shade);
@@ -134,7 +88,7 @@ void check_pictures() {
     draw_on(vga::packed_surface<bus>{&pc.card, vga::graphics_memory, 320, 200, 320, kernels});
     CHECK((pc.emulated.scan_out() == linear_picture<PixelWidth>(200, part)));
 #if SPANHEAP_X86_BUS
-    // A back buffer, for which the unrolled loops are in assembly.
+    // A back buffer.
     std::vector<std::uint8_t> memory(64000);
     vga::adapter<vga::flat_bus> plain;
     draw_on(vga::packed_surface<vga::flat_bus>{&plain, reinterpret_cast<vga::address>(memory.data()), 320,

@@ -28,21 +28,24 @@ foreach(model planar packed)
 endforeach()
 set_source_files_properties(${doom}/app/viewport.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-function(add_dos_doom name model source)
+function(add_dos_program name folder source)
   # A processor exception is reported by its offset in this file.
   add_executable(${name} ${source})
   set_target_properties(${name} PROPERTIES SUFFIX .elf RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/elf
                         LINK_DEPENDS "${start}/image.ld;${stub_sources}")
-  target_link_libraries(${name} PRIVATE doom_${model} dos_runtime)
+  target_link_libraries(${name} PRIVATE ${ARGN} dos_runtime)
   add_custom_command(TARGET ${name} POST_BUILD VERBATIM
     COMMAND ${CMAKE_OBJCOPY} -O binary $<TARGET_FILE:${name}> ${name}.image
-    COMMAND ${NASM} -I ${start} "-DIMAGE='${name}.image'" ${start}/stub.asm
-            -o ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name}.EXE)
+    COMMAND ${NASM} -I ${start} "-DIMAGE='${name}.image'" ${start}/stub.asm -o ${folder}/${name}.EXE)
+  file(MAKE_DIRECTORY ${folder})
+endfunction()
+
+function(add_dos_doom name model source)
+  add_dos_program(${name} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${source} doom_${model})
 endfunction()
 
 set(stub_sources stub.asm mailbox.inc devices.inc dpmi.inc xms.inc)
 list(TRANSFORM stub_sources PREPEND ${start}/)
-file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 add_dos_doom(DOOMY planar doom/planar.cpp)
 add_dos_doom(DOOMX planar doom/planar.cpp)
@@ -51,6 +54,10 @@ add_dos_doom(DOOMVBE packed doom/vbe.cpp)
 add_dos_doom(DOOMTXT packed doom/text.cpp)
 target_compile_definitions(DOOMY PRIVATE DOOM_PLANAR_MODE=mode_y)
 target_compile_definitions(DOOMX PRIVATE DOOM_PLANAR_MODE=mode_x)
+
+# For tests/dos/check.
+add_dos_program(LOOPS ${PROJECT_BINARY_DIR}/tests ${PROJECT_SOURCE_DIR}/tests/dos/loops.cpp spanheap::spanheap)
+target_include_directories(LOOPS PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
 # For the host, where dosbox.py uses it.
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/unthrottle.so DEPENDS unthrottle.cpp VERBATIM

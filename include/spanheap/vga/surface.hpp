@@ -96,10 +96,9 @@ struct basic_surface {
         }
         for (int x = left; x < min_of(left + groups, right); ++x) {
             select_group(x);
-            detail::row_in_group<detail::any_stride>(
-                *this, x, static_cast<address>(y) * pitch, left, right, [&](int first) {
-                    return [&, i = first - groups]() mutable { return colour_of(i += groups); };
-                });
+            detail::row_in_group<detail::any_stride>(*this, x, y, left, right, [&](int first) {
+                return [&, i = first - groups]() mutable { return colour_of(i += groups); };
+            });
         }
     }
 
@@ -149,9 +148,13 @@ struct basic_surface {
                static_cast<address>(is_planar ? x + first_plane : x) / pixels_per_address;
     }
 
+    /// Of the first cell, if groups are counted from plane 0.
+    [[nodiscard]] SPANHEAP_INLINE constexpr unsigned first_group() const noexcept {
+        return groups > 1 ? static_cast<unsigned>(first_plane) / PixelWidth : 0;
+    }
+
     [[nodiscard]] SPANHEAP_INLINE constexpr address address_of_cell(int x) const noexcept {
-        const auto cell = static_cast<address>(groups > 1 ? x + first_plane / PixelWidth : x);
-        return origin + cell / groups * cell_stride;
+        return origin + (static_cast<address>(x) + first_group()) / groups * cell_stride;
     }
 
     SPANHEAP_INLINE void select_pixels([[maybe_unused]] int x, [[maybe_unused]] int count) const {
