@@ -1,11 +1,10 @@
 // The vector operations of the kernels, for AVX2. This file documents them for every instruction set.
 #pragma once
 
+#include <spanheap/simd/intrinsics.hpp>
 #include <spanheap/simd/target.hpp>
 
 #if SPANHEAP_X86_KERNELS
-
-#include <immintrin.h>
 
 #include <array>
 #include <cstddef>
@@ -74,7 +73,7 @@ SPANHEAP_INLINE bytes splat(int byte) {
 
 /// `set` where the top bit of `condition` is set, and `clear` elsewhere.
 SPANHEAP_INLINE bytes select_by_top_bit(bytes condition, bytes set, bytes clear) {
-#if defined(_IMMINTRIN_H_INCLUDED) && __GNUC__ == 12
+#if SPANHEAP_KNOWN_INTRINSICS && __GNUC__ == 12
     // This compiler's own intrinsic adds a comparison whenever a condition is used twice.
     bytes chosen;
     asm("vpblendvb {%3, %2, %1, %0|%0, %1, %2, %3}"

@@ -1,11 +1,10 @@
 // The vector operations of the kernels, for AVX-512 with VBMI. They are documented in avx2.hpp.
 #pragma once
 
+#include <spanheap/simd/intrinsics.hpp>
 #include <spanheap/simd/target.hpp>
 
 #if SPANHEAP_X86_KERNELS
-
-#include <immintrin.h>
 
 #include <array>
 #include <cstddef>
