@@ -6,5 +6,5 @@ set_tests_properties(gl-lagging-driver PROPERTIES ENVIRONMENT "mesa_glthread=tru
 
 spanheap_add_test(vulkan SOURCES vulkan_test.cpp LIBRARIES vulkan_example)
 target_compile_options(test-vulkan PRIVATE -O0)
-# The validation layers leak at each submission. They report the Vulkan objects that a test leaves behind.
+# Lavapipe and the validation layers leak. The layers report the Vulkan objects that a test leaves behind.
 set_tests_properties(vulkan PROPERTIES ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0")
