@@ -57,7 +57,10 @@ void set_globals(const scene::fine_span& run, flat_texels texels, lit shade) {
         // The demos have no translation and little fuzz, so those drawers get the shapes of all the sprites.
         col_recolour = list.fuzz_shade->data();
         each(recoloured, list.posts, way.recoloured_post);
-        each(fuzz, list.posts, way.fuzz);
+        for (const auto& post : std::span{list.posts.begin(), wanted == fuzz ? list.posts.size() : 0}) {
+            set_globals(post.shape, post.sample.texels, lit{*list.fuzz_shade});
+            way.fuzz();
+        }
         way.flush();
     }
 }

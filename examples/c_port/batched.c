@@ -3,10 +3,12 @@
 
 enum { queue_length = 8192 };
 
-// Walls and flats never overlap, so they wait in any order. Sprites do, and share one queue and one style.
+// Walls and flats never overlap, so they wait in any order. Sprites do, so only one kind waits at a time.
 static spanheap_column walls[queue_length], posts[queue_length];
 static spanheap_span flats[queue_length];
-static size_t wall_count, post_count, flat_count;
+static spanheap_fuzz_column fuzzes[queue_length];
+static size_t wall_count, post_count, flat_count, fuzz_count;
+static const uint8_t* fuzz_shade;
 static spanheap_style queued_style = {.sampling = SPANHEAP_CLAMPED};
 
 static void flush(void) {
@@ -14,7 +16,8 @@ static void flush(void) {
     spanheap_draw_columns(&screen, walls, wall_count, NULL);
     spanheap_draw_spans(&screen, flats, flat_count, &flat_style);
     spanheap_draw_columns(&screen, posts, post_count, &queued_style);
-    wall_count = flat_count = post_count = 0;
+    spanheap_draw_fuzz_columns(&screen, fuzzes, fuzz_count, fuzz_shade);
+    wall_count = flat_count = post_count = fuzz_count = 0;
 }
 
 static void wall(void) {
@@ -32,7 +35,7 @@ static void flat(void) {
 }
 
 static void queue_post(const uint8_t* translation) {
-    if (translation != queued_style.translation || post_count == queue_length) {
+    if (translation != queued_style.translation || fuzz_count != 0 || post_count == queue_length) {
         flush();
         queued_style.translation = translation;
     }
@@ -48,10 +51,13 @@ static void recoloured_post(void) {
 }
 
 static void fuzz(void) {
-    if (post_count != 0) {
-        flush(); // Fuzz reads what is behind it.
+    if (col_light != fuzz_shade || post_count != 0 || fuzz_count == queue_length) {
+        flush();
+        fuzz_shade = col_light;
     }
-    draw_next_fuzz();
+    const spanheap_fuzz_column column = {col_x, col_top, col_bottom, fuzz_phase};
+    fuzz_phase = spanheap_next_phase(&column, view_height);
+    fuzzes[fuzz_count++] = column;
 }
 
 const struct drawers batched_drawers = {"batches", wall, post, recoloured_post, fuzz, flat, flush};

@@ -21,11 +21,15 @@ static void recoloured_post(void) {
     spanheap_draw_column(&screen, &column, &style);
 }
 
+static void fuzz(void) {
+    const spanheap_surface screen = view_surface();
+    fuzz_phase = spanheap_draw_fuzz(&screen, col_x, col_top, col_bottom, fuzz_phase, col_light);
+}
+
 static void flat(void) {
     const spanheap_surface screen = view_surface();
     const spanheap_span span = next_span();
     spanheap_draw_span(&screen, &span, &flat_style);
 }
 
-const struct drawers drop_in_drawers = {"single calls", wall, post,      recoloured_post,
-                                        draw_next_fuzz, flat, do_nothing};
+const struct drawers drop_in_drawers = {"single calls", wall, post, recoloured_post, fuzz, flat, do_nothing};

@@ -19,8 +19,3 @@ static inline spanheap_column next_column(void) {
 static inline spanheap_span next_span(void) {
     return (spanheap_span){row_y, row_left, row_right, row_u, row_v, row_du, row_dv, row_texels, row_light};
 }
-
-static inline void draw_next_fuzz(void) {
-    const spanheap_surface screen = view_surface();
-    fuzz_phase = spanheap_draw_fuzz(&screen, col_x, col_top, col_bottom, fuzz_phase, col_light);
-}

@@ -193,13 +193,13 @@ typedef struct spanheap_fuzz_column {
 
 /// Returns the phase with which the next column continues the pattern. `shade` darkens what is copied: it is
 /// a colormap (Doom's is number 6), or on a 32-bit surface one uint32_t.
-int spanheap_draw_fuzz(const spanheap_surface* screen, int x, int top, int bottom, int phase,
-                       const void* shade);
+SPANHEAP_DETAIL_INLINE int spanheap_draw_fuzz(const spanheap_surface* screen, int x, int top, int bottom,
+                                              int phase, const void* shade);
 
 /// That phase, without drawing, on a surface of this height.
-int spanheap_next_phase(const spanheap_fuzz_column* column, int height);
+SPANHEAP_DETAIL_INLINE int spanheap_next_phase(const spanheap_fuzz_column* column, int height);
 
-/// Draws the columns in order.
+/// Draws the columns as if in order, and may write any pixel back as `spanheap_draw_columns` does.
 void spanheap_draw_fuzz_columns(const spanheap_surface* screen, const spanheap_fuzz_column* columns,
                                 size_t count, const void* shade);
 

@@ -20,6 +20,13 @@ void spanheap_detail_draw_column(const spanheap_surface* screen, const spanheap_
                                  const spanheap_style* style);
 void spanheap_detail_draw_span(const spanheap_surface* screen, const spanheap_span* span,
                                const spanheap_style* style);
+void spanheap_detail_draw_fuzz(const spanheap_surface* screen, spanheap_fuzz_column column,
+                               const void* shade);
+
+/// The row that each pixel of fuzz copies, relative to its own, for this many pixels of the repeating
+/// pattern.
+extern const int8_t* const spanheap_detail_fuzz_offsets;
+enum { spanheap_detail_fuzz_reach = 4 * SPANHEAP_FUZZ_PERIOD };
 
 /// How a column's coordinate becomes a colour. `translates` is known where the loop is inlined.
 struct spanheap_detail_lookup {
@@ -178,6 +185,39 @@ SPANHEAP_DETAIL_INLINE void spanheap_draw_span(const spanheap_surface* screen, c
         spanheap_style look;
         spanheap_detail_draw_span(&target, &copy, style ? (look = *style, &look) : style);
     }
+}
+
+/// Without the surface's first and last rows, and never reversed.
+SPANHEAP_DETAIL_INLINE spanheap_fuzz_column spanheap_detail_inside(spanheap_fuzz_column run, int height) {
+    run.top = run.top > 1 ? run.top : 1;
+    run.bottom = run.bottom < height - 1 ? run.bottom : height - 1;
+    run.bottom = run.bottom > run.top ? run.bottom : run.top;
+    return run;
+}
+
+SPANHEAP_DETAIL_INLINE int spanheap_next_phase(const spanheap_fuzz_column* column, int height) {
+    const spanheap_fuzz_column run = spanheap_detail_inside(*column, height);
+    return (int)((unsigned)(run.bottom - run.top + run.phase) % SPANHEAP_FUZZ_PERIOD);
+}
+
+SPANHEAP_DETAIL_INLINE int spanheap_draw_fuzz(const spanheap_surface* screen, int x, int top, int bottom,
+                                              int phase, const void* shade) {
+    const spanheap_fuzz_column column = {x, top, bottom, phase};
+    const spanheap_fuzz_column run = spanheap_detail_inside(column, screen->height);
+    const int end = run.bottom - run.top + phase;
+    if (spanheap_detail_is_plain(screen, NULL) && end <= spanheap_detail_fuzz_reach &&
+        SPANHEAP_DETAIL_FITS(x >= 0 && x < screen->width && phase >= 0 && phase < SPANHEAP_FUZZ_PERIOD)) {
+        const ptrdiff_t pitch = spanheap_detail_pitch(screen);
+        uint8_t* const pixels = (uint8_t*)screen->pixels;
+        const int8_t* const offsets = spanheap_detail_fuzz_offsets;
+        for (ptrdiff_t i = phase, at = run.top * pitch + x; i < end; ++i, at += pitch) {
+            pixels[at] = ((const uint8_t*)shade)[pixels[at + offsets[i] * pitch]];
+        }
+    } else {
+        const spanheap_surface target = *screen;
+        spanheap_detail_draw_fuzz(&target, column, shade);
+    }
+    return (int)((unsigned)end % SPANHEAP_FUZZ_PERIOD);
 }
 
 // NOLINTEND(modernize-use-nullptr, modernize-use-using)

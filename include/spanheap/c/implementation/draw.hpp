@@ -67,7 +67,8 @@ template <class Surface>
     return described<Surface>::from(screen);
 }
 
-static_assert(SPANHEAP_FUZZ_PERIOD == fuzz_period);
+static_assert(SPANHEAP_FUZZ_PERIOD == fuzz_period &&
+              detail::fuzz_offsets.size() >= spanheap_detail_fuzz_reach);
 
 SPANHEAP_NOINLINE inline void draw_any_fuzz(const spanheap_surface& screen, std::span<const fuzz_column> runs,
                                             const void* shade) {
@@ -128,21 +129,17 @@ void spanheap_draw_sloped_spans(const spanheap_surface* screen, const spanheap_s
     spanheap::c::chosen_drawers::draw<spanheap::sloped_span>(*screen, std::span{spans, count}, style);
 }
 
-SPANHEAP_FLATTEN int spanheap_draw_fuzz(const spanheap_surface* screen, int x, int top, int bottom, int phase,
-                                        const void* shade) {
-    using namespace spanheap;
-    const int next = fuzz_column{x, top, bottom, phase}.next_phase(screen->height);
-    if (c::is_a<row_major_surface>(*screen)) {
-        draw_fuzz(c::as<row_major_surface>(*screen), fuzz_column{x, top, bottom, phase},
-                  lit{c::table_at<uint8_t>(shade)});
-    } else {
-        c::draw_any_fuzz(*screen, std::array{fuzz_column{x, top, bottom, phase}}, shade);
-    }
-    return next;
-}
+constinit const int8_t* const spanheap_detail_fuzz_offsets = spanheap::detail::fuzz_offsets.data();
 
-int spanheap_next_phase(const spanheap_fuzz_column* column, int height) {
-    return std::bit_cast<spanheap::fuzz_column>(*column).next_phase(height);
+void spanheap_detail_draw_fuzz(const spanheap_surface* screen, spanheap_fuzz_column column,
+                               const void* shade) {
+    using namespace spanheap;
+    const auto run = std::bit_cast<fuzz_column>(column);
+    if (c::is_a<row_major_surface>(*screen)) {
+        draw_fuzz(c::as<row_major_surface>(*screen), run, lit{c::table_at<uint8_t>(shade)});
+    } else {
+        c::draw_any_fuzz(*screen, {&run, 1}, shade);
+    }
 }
 
 void spanheap_draw_fuzz_columns(const spanheap_surface* screen, const spanheap_fuzz_column* columns,
