@@ -129,17 +129,23 @@ int canvas::advance(scene::patch_id glyph) const {
     return glyph == empty_patch ? space_width : art_->sprite(glyph).width;
 }
 
-void canvas::write_on(const auto& pixels, std::string_view text, int x, int y) const {
+void canvas::lay_out(std::string_view text, int x, int y, auto visit) const {
     for (int pen = x; const char letter : text) {
         if (letter == '\n') {
             pen = x;
             y = std::min(y + line_height, grid_height);
         } else if (pen < grid_width) {
             const scene::patch_id picture = glyph(letter);
-            draw_patch(pixels, art_->sprite(picture), pen, y, grid_);
+            visit(picture, pen, y);
             pen += advance(picture);
         }
     }
+}
+
+void canvas::write_on(const auto& pixels, std::string_view text, int x, int y) const {
+    lay_out(text, x, y, [&](scene::patch_id picture, int left, int top) {
+        draw_patch(pixels, art_->sprite(picture), left, top, grid_);
+    });
 }
 
 void canvas::write(std::string_view text, int x, int y) const {
@@ -147,11 +153,20 @@ void canvas::write(std::string_view text, int x, int y) const {
 }
 
 void canvas::write(std::string_view text, caption& last) const {
-    const bool is_new = text != last.text;
+    const extent frame{screen_.width, screen_.height};
+    const bool is_new = text != last.text || frame != last.frame;
     if (is_new) {
         last.text = text;
+        last.frame = frame;
+        last.reach = {};
+        lay_out(text, 0, 0, [&](scene::patch_id picture, int x, int y) {
+            const rectangle covered = pixels_of(bounds(picture, x, y));
+            last.reach = {std::max(last.reach.width, covered.x + covered.width),
+                          std::max(last.reach.height, covered.y + covered.height)};
+        });
     }
-    last.picture.draw(screen_, is_new, [&](const auto& pixels) { write_on(pixels, text, 0, 0); });
+    last.picture.draw(screen_.region(0, 0, last.reach.width, last.reach.height), is_new,
+                      [&](const auto& pixels) { write_on(pixels, text, 0, 0); });
 }
 
 int canvas::width_of(std::string_view text) const {

@@ -28,6 +28,9 @@ struct rectangle {
 /// What `canvas::write` remembers of a text that is written in one place on frame after frame.
 struct caption {
     std::string text;
+    extent frame;
+    /// From the top left corner, in pixels.
+    extent reach;
     kept_drawing picture;
 };
 
@@ -72,6 +75,8 @@ public:
     [[nodiscard]] int width_of(std::string_view text) const;
 
 private:
+    /// Calls `visit(glyph, x, y)` for each letter that starts on the grid.
+    void lay_out(std::string_view text, int x, int y, auto visit) const;
     void write_on(const auto& pixels, std::string_view text, int x, int y) const;
     [[nodiscard]] canvas region(rectangle pixels) const;
     [[nodiscard]] scene::patch_id glyph(char letter) const;
