@@ -171,13 +171,6 @@ SPANHEAP_FLATTEN constexpr void scalar_span(const Surface& screen, const sloped_
     });
 }
 
-template <surface Surface, class Stroke>
-constexpr void scalar_spans(const Surface& screen, std::span<const Stroke> strokes, auto write) {
-    for (const auto& [run, sample, shade] : strokes) {
-        scalar_span(screen, run, sample, shade, write);
-    }
-}
-
 template <class Shape>
 SPANHEAP_INLINE constexpr void scalar_stroke(const surface auto& screen, const Shape& run, const auto& sample,
                                              auto shade, auto write) {
