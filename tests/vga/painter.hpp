@@ -3,6 +3,7 @@
 
 #include <spanheap/draw/drawers.hpp>
 
+#include <algorithm>
 #include <random>
 #include <vector>
 

@@ -85,7 +85,7 @@ int dos::main(std::span<const char* const> arguments) {
         die(chosen.error().message.c_str(), 2);
     }
     if (chosen->present_differences && !doom::has_presenters) {
-        die("-present: only DOOM13H has a choice of how to copy its frames", 2);
+        doom::warn("-present has no effect here; only DOOM13H has a choice of how to copy its frames");
     }
     if (chosen->help) {
         std::fputs(doom::usage(doom::host::dos).c_str(), stdout);

@@ -105,26 +105,27 @@ SPANHEAP_NOINLINE const Item* columns(const Item* first, const Item* last, addre
         # EAX is the coordinate, ECX the step, EDX minus the count, ESI the texels and EBX the light.
         .if %c[pointers]
             mov ebx, [ebp]
+            .set .L%=_own, ebx
         .else
-            mov ebx, ebp
+            .set .L%=_own, ebp
         .endif
-        mov edx, [ebx + %c[top]]
-        mov edi, [ebx + %c[bottom]]
+        mov edx, [.L%=_own + %c[top]]
+        mov edi, [.L%=_own + %c[bottom]]
         sub edx, edi
         jge .L%=_skip
         lea edi, [edi + 4 * edi]
         shl edi, %c[row_bits]
-        add edi, [ebx + %c[x]]
+        add edi, [.L%=_own + %c[x]]
         add edi, [esp + 4]
         .if %c[group_bits]
             shr edi, %c[group_bits]
         .endif
-        mov eax, [ebx + %c[v]]
-        mov ecx, [ebx + %c[step]]
+        mov eax, [.L%=_own + %c[v]]
+        mov ecx, [.L%=_own + %c[step]]
 
         .macro load
-            mov esi, [ebx + %c[texels]]
-            mov ebx, [ebx + %c[light]]
+            mov esi, [.L%=_own + %c[texels]]
+            mov ebx, [.L%=_own + %c[light]]
         .endm
         # Leaves in ESI the coordinate of the last cell.
         .macro find_last
@@ -180,7 +181,7 @@ SPANHEAP_NOINLINE const Item* columns(const Item* first, const Item* last, addre
 
         .if %c[repeats]
             # Nearly all of Doom's walls repeat after 128 rows. In the top seven bits, the row wraps by itself.
-            cmp dword ptr [ebx + %c[texels] + 4], 128
+            cmp dword ptr [.L%=_own + %c[texels] + 4], 128
             jne .L%=_bounded
             cmp ecx, 1 << %c[bits]
             jbe .L%=_near
@@ -209,7 +210,7 @@ SPANHEAP_NOINLINE const Item* columns(const Item* first, const Item* last, addre
             shr edi, %c[bits] + 2
             mov ecx, 32
             sub ecx, edi
-            mov esi, [ebx + %c[texels]]
+            mov esi, [.L%=_own + %c[texels]]
             lea esi, [esi + 4 * edi]
             lea edi, [esp + 12 + 16 + 4 * edi]
             rep movsd
@@ -229,14 +230,14 @@ SPANHEAP_NOINLINE const Item* columns(const Item* first, const Item* last, addre
         find_last
         jc .L%=_done
         shr esi, %c[bits]
-        cmp esi, [ebx + %c[texels] + 4]
+        cmp esi, [.L%=_own + %c[texels] + 4]
         jae .L%=_done
         cmp esi, 256
         jae .L%=_done
     .L%=_inside:
-        mov esi, [ebx + %c[texels]]
+        mov esi, [.L%=_own + %c[texels]]
     .L%=_choose:
-        mov ebx, [ebx + %c[light]]
+        mov ebx, [.L%=_own + %c[light]]
         cmp ecx, 1 << %c[bits]
         jb .L%=_magnify
         je .L%=_copy
