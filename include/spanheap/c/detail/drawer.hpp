@@ -47,6 +47,9 @@ struct drawer {
 
     SPANHEAP_NOINLINE static void draw(const spanheap_surface& screen, std::span<const source> runs,
                                        const spanheap_style& style) {
+        if (runs.empty()) {
+            return; // The style's tables may be null.
+        }
         if constexpr (is_twin) {
             draw_strokes(screen, twins_of<item>(runs.data(), runs.size()), style);
         } else {

@@ -145,6 +145,9 @@ void spanheap_detail_draw_fuzz(const spanheap_surface* screen, spanheap_fuzz_col
 void spanheap_draw_fuzz_columns(const spanheap_surface* screen, const spanheap_fuzz_column* columns,
                                 size_t count, const void* shade) {
     using namespace spanheap;
+    if (count == 0) {
+        return; // The shade may be null.
+    }
     const auto runs = c::twins_of<fuzz_column>(columns, count);
     if (c::is_a<row_major_surface>(*screen)) {
         draw_fuzz(c::as<row_major_surface>(*screen), runs, lit{c::table_at<uint8_t>(shade)});
