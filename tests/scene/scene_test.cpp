@@ -362,6 +362,29 @@ TEST_CASE("slices in any number and order give the picture of the whole, with an
     }
 }
 
+TEST_CASE("vectors give the scalar picture, and keep the pixels through which a level leaks") {
+    plain_graphics graphics;
+    dice random{5};
+    graphics.scribble(random);
+    stage level = corridor(3, 200_fx, 20_fx, 900_fx);
+    // The last has a second band of strips, which is less than a tile high.
+    for (const extent frame : {doom_frame, extent{333, 211}, extent{200, 1013}}) {
+        for (const bool leaks : {false, true}) {
+            level.segments[10].side = leaks ? 1 : 0; // The far wall, with no middle texture.
+            renderer view{{.frame = frame}};
+            const draw_list& list = view.look(level.map(), {{9_fx, 7_fx}, 41_fx, 3_deg}, graphics);
+            CHECK((cells_drawn(list) < std::int64_t{frame.width} * frame.height) == leaks);
+            std::vector<std::uint8_t> expected(static_cast<std::size_t>(frame.width * frame.height));
+            random.fill(expected);
+            std::vector found = expected;
+            rasterize(list, row_major_surface{expected.data(), frame.width, frame.height, frame.width,
+                                              isa::scalar});
+            rasterize(list, row_major_surface{found.data(), frame.width, frame.height});
+            CHECK((found == expected));
+        }
+    }
+}
+
 TEST_CASE("light falls off with distance alike at every size") {
     const plain_graphics graphics;
     for (const extent frame : frames) {

@@ -51,6 +51,9 @@ template <class Stroke>
     return excess > 0;
 }
 
+/// What becomes of the pixels that a batch does not draw.
+enum class surroundings : bool { kept, spoilt };
+
 /// Whether the cells of a shape are neighbours in memory.
 template <class Shape, layout Layout>
 concept runs_along = span_shape<Shape> == (Layout == layout::row_major);

@@ -10,6 +10,33 @@ namespace spanheap::inline SPANHEAP_ABI::scene {
 
 namespace detail {
 
+/// Walls and spans never overlap, so their areas tell.
+[[nodiscard]] inline bool covers_view(const draw_list& list) noexcept {
+    const auto area_of = [](const auto& strokes) {
+        std::int64_t cells = 0;
+        for (const auto& next : strokes) {
+            cells += spanheap::detail::extent_of(next.shape).cells();
+        }
+        return cells;
+    };
+    return area_of(list.walls) + area_of(list.packed_spans) + area_of(list.exact_spans) ==
+           std::int64_t{list.size.width} * list.size.height;
+}
+
+/// If the spans will fill all that the walls leave, the kernels need not keep what is there.
+template <surface Surface>
+void draw_walls(const draw_list& list, const Surface& view) {
+    if constexpr (spanheap::detail::paletted<Surface, layout::row_major>) {
+        using enum spanheap::detail::surroundings;
+        if (simd::dispatch(view.kernels, [&](auto target) {
+                return column_batch(target, view, std::span{list.walls}, covers_view(list) ? spoilt : kept);
+            })) {
+            return;
+        }
+    }
+    draw_columns(view, list.walls);
+}
+
 template <surface Surface>
 void draw_ghosts(const draw_list& list, std::span<const post_stroke> ghosts, const Surface& view) {
     for (const auto& [run, sample, shade] : ghosts) {
@@ -32,7 +59,7 @@ void draw_ghosts(const draw_list& list, std::span<const post_stroke> ghosts, con
 template <surface Surface>
 void rasterize(const draw_list& list, const Surface& view) {
     SPANHEAP_ASSERT((list.size == extent{view.cells_across(), view.height}), "the list is for another size");
-    draw_columns(view, list.walls);
+    detail::draw_walls(list, view);
     draw_spans(view, list.packed_spans);
     draw_spans(view, list.exact_spans);
     list.for_each_layer([&](auto posts, auto translated_posts, auto fuzz, auto ghosts) {

@@ -100,7 +100,8 @@ public:
     using surface_type = linear_surface<layout::row_major, std::uint8_t, PixelWidth>;
     using stroke_type = stroke<basic_column<Bits>, Sampler, Shader>;
 
-    SPANHEAP_INLINE explicit strip_painter(const surface_type& screen) : screen_(screen) {}
+    SPANHEAP_INLINE strip_painter(const surface_type& screen, detail::surroundings others)
+        : screen_(screen), others_(others) {}
 
     void paint(std::span<const stroke_type> rest) {
         const auto strips = static_cast<std::size_t>((screen_.width + width - 1) / width);
@@ -114,6 +115,7 @@ public:
                 }
             }
             rest = rest.subspan(taken);
+            others_ = detail::surroundings::kept; // They now hold the columns so far.
         }
     }
 
@@ -139,11 +141,9 @@ private:
                left.sample.texels.size() == right.sample.texels.size() && left.shade == right.shade;
     }
 
-    void paint_band(const stroke_type* strokes, link first, int left, int top) {
-        const int bottom = min_of(screen_.height, top + strip::band_height);
-        const row_major_surface band = widened<1>(screen_).region(left, top, width, bottom - top);
-
-        // A tile that is drawn over from edge to edge need not be fetched.
+    /// The tiles that the columns touch, but do not draw over from edge to edge.
+    SPANHEAP_INLINE tile_set partly_drawn(const stroke_type* strokes, link first, int top, int bottom,
+                                          bool has_every_column) const {
         tile_set touched = 0;
         std::array<tile_set, width / PixelWidth> covered{};
         for (link run = first; run != none; run = index_.after(run)) {
@@ -155,21 +155,37 @@ private:
                 }
             }
         }
-        tile_set overdrawn = left % width == 0 ? touched : 0;
+        tile_set overdrawn = has_every_column ? touched : 0;
         for (const tile_set tiles : covered) {
             overdrawn &= tiles;
         }
-        strip_.fetch(band, touched & ~overdrawn);
-        for (link run = first; run != none; run = index_.after(run)) {
-            paint_run(index_.members(run, strokes), left, top, bottom);
-        }
-        strip_.put_back(band, touched);
+        return touched & ~overdrawn;
     }
 
-    SPANHEAP_NOINLINE void paint_run(std::span<const stroke_type> members, int left, int top, int bottom) {
+    void paint_band(const stroke_type* strokes, link first, int left, int top) {
+        const int bottom = min_of(screen_.height, top + strip::band_height);
+        const row_major_surface band = widened<1>(screen_).region(left, top, width, bottom - top);
+
+        // The last strip, and the last tile of a second band, may reach back over what is drawn already.
+        const bool is_whole = left % width == 0;
+        if (others_ == detail::surroundings::kept || !is_whole || band.height < tile_side) {
+            strip_.fetch(band, partly_drawn(strokes, first, top, bottom, is_whole));
+        }
+        tile_set drawn = 0;
+        for (link run = first; run != none; run = index_.after(run)) {
+            drawn |= paint_run(index_.members(run, strokes), left, top, bottom);
+        }
+        strip_.put_back(band, drawn);
+    }
+
+    /// Returns the tiles that it touches.
+    SPANHEAP_NOINLINE tile_set paint_run(std::span<const stroke_type> members, int left, int top,
+                                         int bottom) {
+        tile_set touched = 0;
         for (const stroke_type& member : members) {
             const auto& [run, sample, shade] = member;
             if (const band_rows rows{run, top, bottom}; rows.top < rows.bottom) {
+                touched |= tiles_between(rows.top - top, rows.bottom - top + tile_side - 1);
                 const int count = rows.bottom - rows.top;
                 std::uint8_t* const to = strip_.at(run.x * PixelWidth - left, rows.top - top);
                 if (std::same_as<Sampler, clamped> && &member != members.data() &&
@@ -181,9 +197,11 @@ private:
                 widen_column<room::padded>(to, strip::pitch, screen_.pixels_in_cell(run.x), count);
             }
         }
+        return touched;
     }
 
     surface_type screen_;
+    detail::surroundings others_;
     strip_index index_;
     column_painter<Bits, Shader, room::padded> painter_;
     strip strip_;
@@ -204,11 +222,12 @@ bool repays_strips(std::span<const Stroke> strokes) {
 
 template <int PixelWidth, int Bits, class Sampler, class Shader>
 bool column_batch(target, const linear_surface<layout::row_major, std::uint8_t, PixelWidth>& screen,
-                  std::span<const stroke<basic_column<Bits>, Sampler, Shader>> strokes) {
+                  std::span<const stroke<basic_column<Bits>, Sampler, Shader>> strokes,
+                  detail::surroundings others = detail::surroundings::kept) {
     if (!repays_strips(strokes) || screen.width < width || screen.width > strip_index::widest ||
         screen.height < tile_side) {
         return false;
     }
-    strip_painter<PixelWidth, Bits, Sampler, Shader>{screen}.paint(strokes);
+    strip_painter<PixelWidth, Bits, Sampler, Shader>{screen, others}.paint(strokes);
     return true;
 }
