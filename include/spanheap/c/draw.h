@@ -90,7 +90,8 @@ enum {
     SPANHEAP_UNLIT = 1,
     /// Where the texel equals `key`, the pixel keeps its colour.
     SPANHEAP_KEYED = 2,
-    /// On a 32-bit surface: texels are 32-bit too. They take no translation and no brightmap.
+    /// On a 32-bit surface: texels are 32-bit too. They take no translation, no brightmap and no
+    /// SPANHEAP_PACKED.
     SPANHEAP_RGBA_TEXELS = 4
 };
 
@@ -171,7 +172,8 @@ SPANHEAP_DETAIL_INLINE void spanheap_draw_span(const spanheap_surface* screen, c
 /// unchanged, so threads need surfaces of their own. A batch allocates nothing.
 void spanheap_draw_columns(const spanheap_surface* screen, const spanheap_column* columns, size_t count,
                            const spanheap_style* style);
-/// Draws the spans as if in order. It is fastest when those of one flat are next to each other.
+/// Draws the spans as if in order. It is fastest when those of one flat are next to each other. On a
+/// column-major surface it may read any pixel and write it back unchanged.
 void spanheap_draw_spans(const spanheap_surface* screen, const spanheap_span* spans, size_t count,
                          const spanheap_style* style);
 /// The same for one sloped span or many.
