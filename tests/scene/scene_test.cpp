@@ -414,3 +414,12 @@ TEST_CASE("a wider frame sees more, and multiples of 320x200 keep Doom's field")
     CHECK(lens{.frame = {1920, 1080}, .view = {960, 450}}.focal_y() == 432_fx);
     CHECK_FALSE(lens{.frame = {7681, 4320}, .view = {320, 200}}.is_valid());
 }
+
+TEST_CASE("a batch may add one of its own items while it grows") {
+    batch<int> numbers;
+    numbers.add(7);
+    for (int i = 0; i < 100; ++i) {
+        numbers.add(numbers[0]);
+    }
+    CHECK(std::ranges::count(numbers, 7) == 101);
+}

@@ -106,8 +106,7 @@ concept has_span_kernel =
     one_of<Sampler, exact_flat, packed_flat> && paletted_shader<Shader> && std::same_as<Writer, opaque>;
 
 template <class Sampler, class Shader, class Writer>
-concept paletted_policies = one_of<Sampler, repeat, clamped, solid, exact_flat, packed_flat, sized_flat> &&
-                            one_of<Shader, unlit, lit, translated, brightmapped> &&
+concept paletted_policies = paletted_sampler<Sampler> && paletted_shader<Shader> &&
                             one_of<Writer, opaque, shadow, translucent, reverse_translucent>;
 
 template <class Sampler, class Shader, class Writer>

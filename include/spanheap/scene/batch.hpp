@@ -44,9 +44,12 @@ public:
     /// Adds the item that has these members.
     SPANHEAP_INLINE void add(const auto&... members) {
         if (end_ == limit_) [[unlikely]] {
+            const Item item{members...}; // They may lie in the memory that growing frees.
             grow(1);
+            ::new (end_++) Item{item};
+        } else {
+            ::new (end_++) Item{members...};
         }
-        ::new (end_++) Item{members...};
     }
 
     [[nodiscard]] Item pop_back() noexcept { return *--end_; }

@@ -211,13 +211,7 @@ private:
 /// them.
 template <class Stroke>
 bool repays_strips(std::span<const Stroke> strokes) {
-    constexpr std::size_t sample_stride = 7;
-    constexpr int break_even_cells = 24;
-    std::int64_t gain = 0;
-    for (std::size_t i = sample_stride; i < strokes.size(); i += sample_stride) {
-        gain += std::int64_t{strokes[i].shape.bottom} - strokes[i].shape.top - break_even_cells;
-    }
-    return gain > 0;
+    return strokes.size() >= 8 && detail::are_long(strokes, 24);
 }
 
 template <int PixelWidth, int Bits, class Sampler, class Shader>

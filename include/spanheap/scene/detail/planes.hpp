@@ -68,7 +68,7 @@ public:
     }
 
     template <class Projection>
-    void emit(frame<Projection>& now, texel_provider auto& texels) {
+    void emit_all(frame<Projection>& now, texel_provider auto& texels) {
         std::sort(marked_.begin(), marked_.end());
         for (const auto [flat, index] : marked_) {
             const plane& region = planes_[index];

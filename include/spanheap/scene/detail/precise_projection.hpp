@@ -191,7 +191,7 @@ public:
                 return basic_fixed<26>::wrap(static_cast<wide>(at_horizon * reciprocal >> 32));
             };
             const auto right = static_cast<std::uint64_t>(projection.half_pixels_right(run.left));
-            const auto cell = static_cast<std::uint64_t>(2 * projection.pixel_width_);
+            const auto cell = 2 * static_cast<std::uint64_t>(projection.pixel_width_);
             const point eye = projection.eye_.position;
             run.u = in_row(u.ahead + right * u.per_half_pixel) + eye.x.with_bits<26>();
             run.v = in_row(v.ahead + right * v.per_half_pixel) - eye.y.with_bits<26>();

@@ -49,8 +49,8 @@ public:
         sprites_.add(place, picture, finish, thing.position, thing.z, top);
     }
 
-    void emit(frame<Projection>& now, texel_provider auto& texels, wall_set<Projection>& walls,
-              std::span<const overlay> overlays, int& fuzz_phase) {
+    void emit_all(frame<Projection>& now, texel_provider auto& texels, wall_set<Projection>& walls,
+                  std::span<const overlay> overlays, int& fuzz_phase) {
         // They were found from front to back, more or less, which is the cheapest order to sort them into.
         std::sort(by_distance_.begin(), by_distance_.end());
         while (!by_distance_.empty()) {

@@ -36,8 +36,8 @@ public:
         sectors_.resize(map.sectors.size());
 
         walk(texels, sprites_in);
-        planes_.emit(now_, texels);
-        sprites_.emit(now_, texels, walls_, overlays, fuzz_phase);
+        planes_.emit_all(now_, texels);
+        sprites_.emit_all(now_, texels, walls_, overlays, fuzz_phase);
     }
 
 private:
