@@ -2,9 +2,11 @@
 #include "draw/studio.hpp"
 
 #include <spanheap/draw/convert.hpp>
+#include <spanheap/draw/drawers.hpp>
 #include <spanheap/draw/fuzz.hpp>
 #include <spanheap/draw/patch.hpp>
 
+#include <climits>
 #include <cmath>
 #include <memory>
 
@@ -93,11 +95,34 @@ TEST_CASE("the cheap stand-ins for fuzz darken, mix, or draw every other cell") 
     CHECK(drawn([&](auto screen) { draw_checkered(screen, run, clamped{texels}, unlit{}); }) ==
           pixels{9, 9, 2, 9, 4});
     CHECK(drawn([&](auto screen) {
+              draw_checkered(screen, column{0, 0, 4, 0_fx, 20000_fx}, clamped{texels}, unlit{});
+          }) == pixels{1, 9, 5, 9, 9});
+    CHECK(drawn([&](auto screen) {
               draw_column(screen, run, clamped{texels}, unlit{}, translucent{*table});
           }) == pixels{9, 10, 20, 30, 40});
     CHECK(drawn([&](auto screen) {
               draw_column(screen, run, clamped{texels}, unlit{}, shadow{(*table)[9]});
           }) == pixels{9, 7, 7, 7, 7});
+}
+
+TEST_CASE("an empty or reversed shape draws nothing, wherever it lies") {
+    test::studio studio{1};
+    const clamped post{studio.texels(3)};
+    const exact_flat flat{flat_texels{studio.texels(4096)}};
+    const lit shade = studio.shader<lit>();
+    std::vector<std::uint8_t> picture(std::size_t{64} * 64, 9);
+    const row_major_surface rows{picture.data(), 64, 64};
+    for (const auto& [from, to] :
+         {std::pair{INT_MAX, INT_MAX}, {INT_MAX, -7}, {7, INT_MIN}, {INT_MIN, INT_MIN}}) {
+        const std::vector columns(20, stroke{column{0, from, to, 0_fx, 1_fx}, post, shade});
+        const std::vector spans(20, stroke{span{0, from, to, 0_fx, 0_fx, 0.1_fx, 0_fx}, flat, shade});
+        draw_checkered(rows, columns[0].shape, post, shade);
+        draw_fuzz(rows, std::vector(20, fuzz_column{0, from, to, 0}), shade);
+        draw_columns(rows, columns);
+        draw_columns(column_major_surface{picture.data(), 64, 64}, columns);
+        draw_spans(rows, spans);
+    }
+    CHECK(std::ranges::count(picture, 9) == 64 * 64);
 }
 
 TEST_CASE("a patch is clipped, and each cell shows the texel under its middle") {

@@ -32,6 +32,11 @@
 #define small char
 #define boolean int
 
+// As Qt, on which map editors are built, defines them.
+#define emit
+#define signals public
+#define slots
+
 // As a macro, `byte` would break the standard library itself.
 typedef unsigned char byte;
 typedef unsigned short word;

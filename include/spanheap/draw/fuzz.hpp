@@ -74,22 +74,29 @@ void draw_fuzz(const Surface& screen, const fuzz_column& run, Shader shade) {
 }
 
 /// A cheap stand-in for translucency: draws only those cells of the column whose x + y is even.
-template <surface Surface, int Bits>
-void draw_checkered(const Surface& screen, const basic_column<Bits>& run, const column_sampler auto& sample,
-                    shader<typename Surface::pixel> auto shade) {
+template <surface Surface, int Bits, column_sampler Sampler>
+void draw_checkered(
+    const Surface& screen, const basic_column<Bits>& run, const Sampler& sample,
+    shader<typename Surface::pixel, std::invoke_result_t<const Sampler&, std::int32_t>> auto shade) {
     SPANHEAP_ASSERT(detail::fits_column(screen, run), "the column leaves the surface");
-    const int skipped = (run.x ^ run.top) & 1;
-    const int top = run.top + skipped;
-    if (top < run.bottom) {
-        const basic_column<Bits> drawn{run.x, 0, (run.bottom - top + 1) / 2, run.v + run.step * skipped,
-                                       run.step * 2};
-        detail::walk_texels(drawn, sample,
-                            [=, bottom = run.bottom, cells = screen.column(run.x)](auto next_texel) {
-                                for (int y = top; y < bottom; y += 2) {
-                                    cells.paint(y, shade(next_texel()), opaque{});
-                                }
-                            });
+    if (run.top >= run.bottom) {
+        return;
     }
+    // Every row is stepped through, since twice the step may not fit. The compiler drops the unused loads.
+    detail::walk_texels(run, sample, [=, cells = screen.column(run.x)](auto next_texel) {
+        int y = run.top;
+        if (((run.x ^ y) & 1) != 0) {
+            next_texel();
+            ++y;
+        }
+        for (; y + 1 < run.bottom; y += 2) {
+            cells.paint(y, shade(next_texel()), opaque{});
+            next_texel();
+        }
+        if (y < run.bottom) {
+            cells.paint(y, shade(next_texel()), opaque{});
+        }
+    });
 }
 
 } // namespace spanheap

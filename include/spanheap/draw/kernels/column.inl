@@ -322,7 +322,8 @@ bool column_batch(target, const linear_surface<layout::column_major, std::uint8_
                   std::span<const stroke<basic_column<Bits>, Sampler, Shader>> strokes) {
     column_painter<Bits, Shader, room::exact> painter;
     for (const auto& [run, sample, shade] : strokes) {
-        if (const int count = run.bottom - run.top; run.top < run.bottom) {
+        if (run.top < run.bottom) {
+            const int count = run.bottom - run.top;
             std::uint8_t* const first = &screen.at(run.x * PixelWidth, run.top);
             painter.paint(first, 0, count, run, sample, shade);
             widen_column<room::exact>(first, screen.pitch, screen.pixels_in_cell(run.x), count);

@@ -170,7 +170,8 @@ private:
         const stroke_type* next = first;
         for (; next != end && has_flat_of(*first, *next) && (!InShadeToo || next->shade == first->shade);
              ++next) {
-            cells -= InShadeToo ? max_of(next->shape.right - next->shape.left, 0) : vector_cells_of(*next);
+            cells -= InShadeToo ? max_of(next->shape.right, next->shape.left) - next->shape.left
+                                : vector_cells_of(*next);
             if (cells <= 0) {
                 return nullptr;
             }

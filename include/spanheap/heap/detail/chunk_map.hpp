@@ -133,14 +133,14 @@ public:
         return 1;
     }
 
-    void release_slots(block slab, std::uint64_t slots) {
+    void release_slots(block slab, std::uint64_t slot_mask) {
         const std::size_t page = page_of(slab);
         auto& head = heads_[page];
         const std::uint32_t count = head.shape.load(std::memory_order_relaxed).count;
         std::uint64_t seen = head.free_slots.load(std::memory_order_relaxed);
         std::uint64_t next = 0;
         do {
-            next = (seen | slots) == low_bits(count) ? 0 : seen | slots;
+            next = (seen | slot_mask) == low_bits(count) ? 0 : seen | slot_mask;
         } while (!head.free_slots.compare_exchange_weak(seen, next));
         if (next == 0) {
             release_pages(slab.offset(), std::uint64_t{count} * class_sizes[slab.kind()]);
@@ -215,9 +215,9 @@ private:
     }
 
     /// Lists the lowest slot last, where a cache takes from first.
-    static std::size_t list_slots(block slab, std::uint64_t slots, std::span<block> out) noexcept {
-        for (auto next = out.rbegin(); slots != 0; slots &= slots - 1) {
-            *next++ = slab.sibling(static_cast<unsigned>(trailing_zeros(slots)));
+    static std::size_t list_slots(block slab, std::uint64_t slot_mask, std::span<block> out) noexcept {
+        for (auto next = out.rbegin(); slot_mask != 0; slot_mask &= slot_mask - 1) {
+            *next++ = slab.sibling(static_cast<unsigned>(trailing_zeros(slot_mask)));
         }
         return out.size();
     }
@@ -231,13 +231,13 @@ private:
         return head.free_slots.load() != 0 && head.shape.load(std::memory_order_relaxed).kind == kind;
     }
 
-    std::size_t start_slab(block slab, std::uint32_t slots, std::span<block> out) {
+    std::size_t start_slab(block slab, std::uint32_t slot_count, std::span<block> out) {
         auto& head = heads_[page_of(slab)];
-        head.shape.store({slab.kind(), slots}, std::memory_order_relaxed);
-        out = out.first(std::min<std::size_t>(slots, out.size()));
+        head.shape.store({slab.kind(), slot_count}, std::memory_order_relaxed);
+        out = out.first(std::min<std::size_t>(slot_count, out.size()));
         const std::uint64_t mine = low_bits(out.size());
-        if (mine != low_bits(slots)) {
-            head.free_slots.store(low_bits(slots) & ~mine);
+        if (mine != low_bits(slot_count)) {
+            head.free_slots.store(low_bits(slot_count) & ~mine);
             partial_[slab.kind()].raise(page_of(slab), 1);
         }
         return list_slots(slab, mine, out);

@@ -97,11 +97,11 @@ public:
                 continue;
             }
             const block slab = next->first_sibling();
-            std::uint64_t slots = 0;
+            std::uint64_t slot_mask = 0;
             for (; next != blocks.end() && *next == slab.sibling(next->slot()); ++next) {
-                slots |= std::uint64_t{1} << next->slot();
+                slot_mask |= std::uint64_t{1} << next->slot();
             }
-            map_of(slab.chunk()).release_slots(slab, slots);
+            map_of(slab.chunk()).release_slots(slab, slot_mask);
         }
     }
 
