@@ -86,3 +86,37 @@ TEST_CASE("a sloped span follows true perspective, whatever the scale of its num
         CHECK(worst < 0.6);
     }
 }
+
+TEST_CASE("a sloped span stays true far from the texture's origin") {
+    constexpr int cells = 3840;
+    for (const double origin : {30'000.0, -30'000.0}) {
+        for (const auto& [left_z, right_z] : {std::pair{137.0, 1099.0}, {1099.0, 137.0}}) {
+            const over_depth first{origin / left_z, -origin / left_z, 1 / left_z};
+            const double du = ((origin + 600) / right_z - first.u) / cells;
+            const over_depth step{du, -du, (1 / right_z - first.w) / cells};
+            const sloped_span run = make_sloped_span(0, 0, cells, first, step);
+            double worst = 0;
+            for (int x = 0; x < cells; x += 16) {
+                const auto at = [x](std::int64_t start, std::int64_t gain) {
+                    return static_cast<double>(start + x * gain);
+                };
+                const double u = (first.u + x * step.u) / (first.w + x * step.w);
+                worst = std::max({worst, std::abs(at(run.u, run.du) / at(run.w, run.dw) - u),
+                                  std::abs(at(run.v, run.dv) / at(run.w, run.dw) + u)});
+            }
+            CHECK(worst < 0.15);
+        }
+    }
+}
+
+TEST_CASE("a sloped span made from any real numbers is in range") {
+    test::dice random{18};
+    const auto any = [&] { return std::ldexp(random.any_magnitude(), -random.between(0, 30)); };
+    int outside = 0;
+    for (int round = 0; round < 20'000; ++round) {
+        const sloped_span run = make_sloped_span(0, 0, random.between(1, 1 << random.between(0, 16)),
+                                                 over_depth{any(), any(), any()}, {any(), any(), any()});
+        outside += detail::is_in_range(run) ? 0 : 1;
+    }
+    CHECK(outside == 0);
+}

@@ -5,6 +5,7 @@
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/shapes.hpp>
 
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstdint>
@@ -30,25 +31,32 @@ template <std::floating_point Real>
     const auto largest = [](over_depth<Real> a) {
         return static_cast<double>(max_of(a.u, -a.u, a.v, -a.v, a.w, -a.w));
     };
-    const auto cells = static_cast<double>(max_of(std::int64_t{right} - left, std::int64_t{0}) + 16);
+    const std::int64_t cells = max_of(std::int64_t{right} - left, std::int64_t{0}) + 16;
     // The scale is a power of two, so that round numbers stay exact.
     constexpr std::uint64_t exponent = std::uint64_t{0x7ff} << 52;
     const auto unit = std::bit_cast<double>(
-        std::bit_cast<std::uint64_t>(max_of(largest(first), largest(step) * cells)) & exponent);
-    const auto scaled = [unit](Real value) {
-        constexpr std::int64_t one = sloped_span::limit / 4;
+        std::bit_cast<std::uint64_t>(max_of(largest(first), largest(step) * static_cast<double>(cells))) &
+        exponent);
+    constexpr std::int64_t finer = 1 << 16;
+    const auto fine = [unit](Real value) {
+        constexpr std::int64_t one = sloped_span::limit / 4 * finer;
         const double units = unit > 0 ? static_cast<double>(value) / unit : 0;
         return units > -2 && units < 2 ? static_cast<std::int64_t>(units * one) : 0;
     };
-    return {y,
-            left,
-            right,
-            scaled(first.u),
-            scaled(first.v),
-            scaled(first.w),
-            scaled(step.u),
-            scaled(step.v),
-            scaled(step.w)};
+    const std::int64_t w = fine(first.w);
+    const std::int64_t dw = fine(step.w);
+
+    // Far from the texture's origin, rounding w would move the span by many texels. So u and v lose the same
+    // share as w does, as seen at the span's nearer end.
+    const std::int64_t nearer_end = dw > 0 ? cells : 0;
+    const std::int64_t nearer_w = (w + nearer_end * dw) / finer;
+    const auto axis = [&](std::int64_t start, std::int64_t gain) {
+        const std::int64_t texel = nearer_w > 4 * cells ? (start + nearer_end * gain) / finer / nearer_w : 0;
+        return std::array{(start - texel * (w % finer)) / finer, (gain - texel * (dw % finer)) / finer};
+    };
+    const auto [u, du] = axis(fine(first.u), fine(step.u));
+    const auto [v, dv] = axis(fine(first.v), fine(step.v));
+    return {y, left, right, u, v, w / finer, du, dv, dw / finer};
 }
 
 namespace detail {
