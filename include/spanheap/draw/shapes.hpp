@@ -32,6 +32,7 @@ struct basic_span {
     basic_fixed<FractionBits> dv;
 };
 
+/// With coordinates in 16.16.
 using column = basic_column<16>;
 using span = basic_span<16>;
 

@@ -2,7 +2,6 @@
 
 using u8_lanes [[gnu::vector_size(width)]] = std::uint8_t;
 using u16_lanes [[gnu::vector_size(width)]] = std::uint16_t;
-using u32_lanes [[gnu::vector_size(width)]] = std::uint32_t;
 using i32_lanes [[gnu::vector_size(width)]] = std::int32_t;
 using u64_lanes [[gnu::vector_size(width)]] = std::uint64_t;
 using double_lanes [[gnu::vector_size(width)]] = double;
@@ -29,7 +28,7 @@ SPANHEAP_INLINE bytes load_any(const void* from) {
 
 /// 0, 1, 2 and so on.
 SPANHEAP_INLINE u32_lanes u32_indices() {
-    return __builtin_bit_cast(u32_lanes, word_indices().v);
+    return unwrapped(word_indices());
 }
 
 /// 0, 2, 4 and so on.

@@ -1,17 +1,17 @@
 // Arithmetic on `words`, which is the compiler's own for every instruction set. It wraps.
 
-using word_lanes [[gnu::vector_size(width)]] = std::uint32_t;
+using u32_lanes [[gnu::vector_size(width)]] = std::uint32_t;
 
-SPANHEAP_INLINE word_lanes unwrapped(words a) {
-    return __builtin_bit_cast(word_lanes, a.v);
+SPANHEAP_INLINE u32_lanes unwrapped(words a) {
+    return __builtin_bit_cast(u32_lanes, a.v);
 }
 
-SPANHEAP_INLINE words wrapped(word_lanes a) {
+SPANHEAP_INLINE words wrapped(u32_lanes a) {
     return {__builtin_bit_cast(decltype(words::v), a)};
 }
 
 SPANHEAP_INLINE words splat_words(std::uint32_t word) {
-    return wrapped(word_lanes{} + word);
+    return wrapped(u32_lanes{} + word);
 }
 
 SPANHEAP_INLINE words operator+(words a, words b) {
