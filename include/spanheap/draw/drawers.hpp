@@ -108,7 +108,7 @@ template <class Strokes>
 concept span_strokes = span_sampler<decltype(detail::stroke_in<Strokes>::sample)>;
 
 /// Draws the columns as if in order. On a row-major surface it may read any pixel and write it back
-/// unchanged, so threads need regions of their own. It uses up to 90 KiB of stack.
+/// unchanged, so threads need regions of their own. Optimised, it uses up to 90 KiB of stack.
 template <surface Surface, column_strokes Strokes, writer<typename Surface::pixel> Writer = opaque>
 void draw_columns(const Surface& screen, const Strokes& strokes, Writer write = {}) {
     detail::draw_strokes(screen, std::span<const detail::stroke_in<Strokes>>{strokes}, write);

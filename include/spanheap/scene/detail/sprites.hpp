@@ -2,8 +2,8 @@
 #pragma once
 
 #include <spanheap/core/extremes.hpp>
+#include <spanheap/scene/detail/occluders.hpp>
 #include <spanheap/scene/detail/posts.hpp>
-#include <spanheap/scene/detail/walls.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -49,7 +49,7 @@ public:
         sprites_.add(place, picture, finish, thing.position, thing.z, top);
     }
 
-    void emit_all(frame<Projection>& now, texel_provider auto& texels, wall_set<Projection>& walls,
+    void emit_all(frame<Projection>& now, texel_provider auto& texels, occluder_set<Projection>& walls,
                   std::span<const overlay> overlays, int& fuzz_phase) {
         // They were found from front to back, more or less, which is the cheapest order to sort them into.
         std::sort(by_distance_.begin(), by_distance_.end());
@@ -73,7 +73,7 @@ public:
 
 private:
     using placement = typename Projection::placement;
-    using occluder = typename wall_set<Projection>::occluder;
+    using occluder = typename occluder_set<Projection>::occluder;
 
     struct paint {
         lit shade;
@@ -112,12 +112,12 @@ private:
     }
 
     /// Narrows the sprite's windows and columns by the walls in front of it. Returns whether any are left.
-    SPANHEAP_NOINLINE SPANHEAP_FLATTEN bool clip(wall_set<Projection>& walls, placed_sprite& thing) {
+    SPANHEAP_NOINLINE SPANHEAP_FLATTEN bool clip(occluder_set<Projection>& walls, placed_sprite& thing) {
         column_range shown = thing.place.columns;
         open_windows(shown);
         // A farther wall's windows lie within a nearer one's, so only the first cut of a column counts.
         column_range uncut_below = shown;
-        const auto may_cut = [&](const typename wall_set<Projection>::reach& group) {
+        const auto may_cut = [&](const typename occluder_set<Projection>::reach& group) {
             return group.nearest >= thing.place.scale &&
                    (thing.top > group.cuts_above ||
                     (thing.bottom < group.cuts_below && !uncut_below.empty()));
@@ -182,7 +182,7 @@ private:
     }
 
     SPANHEAP_INLINE void emit_masked_behind(frame<Projection>& now, texel_provider auto& texels,
-                                            wall_set<Projection>& walls, column_range columns,
+                                            occluder_set<Projection>& walls, column_range columns,
                                             auto lies_behind) {
         walls.for_each_masked(columns, [&](const occluder& wall) {
             if (const column_range shared = wall.columns & columns; !shared.empty() && lies_behind(wall)) {
@@ -193,7 +193,7 @@ private:
 
     /// Draws those of the wall's columns that no farther sprite has already called for.
     SPANHEAP_NOINLINE static void emit_masked(frame<Projection>& now, const patch& texture,
-                                              wall_set<Projection>& walls, const occluder& wall,
+                                              occluder_set<Projection>& walls, const occluder& wall,
                                               column_range columns) {
         const Projection& projection = now.projection;
         const typename Projection::wall& face = walls.face_of(wall);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spanheap/scene/detail/sprites.hpp>
+#include <spanheap/scene/detail/walls.hpp>
 
 #include <cstdint>
 #include <span>
@@ -37,7 +38,7 @@ public:
 
         walk(texels, sprites_in);
         planes_.emit_all(now_, texels);
-        sprites_.emit_all(now_, texels, walls_, overlays, fuzz_phase);
+        sprites_.emit_all(now_, texels, walls_.occluders(), overlays, fuzz_phase);
     }
 
 private:

@@ -1,14 +1,13 @@
 // Walls, from front to back. Each one narrows the window of rows through which its columns see further.
 #pragma once
 
-#include <spanheap/scene/detail/occluder_index.hpp>
+#include <spanheap/scene/detail/occluders.hpp>
 #include <spanheap/scene/detail/occlusion.hpp>
 #include <spanheap/scene/detail/planes.hpp>
 #include <spanheap/scene/detail/wall_layout.hpp>
 #include <spanheap/scene/detail/wall_sweep.hpp>
 
 #include <algorithm>
-#include <span>
 #include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
@@ -24,82 +23,21 @@ struct room {
 template <class Projection>
 class wall_set {
 public:
-    /// A visible piece of wall that may hide sprites or has a masked texture.
-    struct occluder {
-        column_range columns;
-        /// The least and the greatest of its scales.
-        typename Projection::scale farthest;
-        typename Projection::scale nearest;
-        const segment* line;
-        silhouette outline;
-        /// The windows just behind it. An opaque wall has none.
-        column_store<stored_rows>::origin windows;
-        /// Among the masked walls, if it is one.
-        std::size_t masked_number;
-    };
-
-    /// The most that any of some occluders can do to a sprite.
-    struct reach {
-        typename Projection::scale nearest;
-        fixed cuts_below;
-        fixed cuts_above;
-    };
-
-    /// What only an occluder with a masked texture needs.
-    struct masked_wall {
-        std::size_t occluder_number;
-        typename Projection::wall face;
-        /// Whether each column is still to be drawn.
-        column_store<std::uint8_t>::origin pending;
-    };
-
     explicit wall_set(extent view)
         : height_(view.height), open_(view.width), windows_(static_cast<std::size_t>(view.width)),
-          index_(view.width), masked_index_(view.width) {}
+          occluders_(view.width) {}
 
     void clear() noexcept {
         open_.open_all();
         std::fill(windows_.begin(), windows_.end(), row_range{0, height_});
         occluders_.clear();
-        groups_.clear();
-        masked_.clear();
-        index_.clear();
-        masked_index_.clear();
-        saved_windows_.clear();
-        pending_.clear();
     }
 
     [[nodiscard]] bool can_see(column_range columns) const noexcept {
         return open_.first_open(columns) < columns.right;
     }
 
-    /// Calls `visit(wall)`, from back to front, for each occluder in these columns and a few beside them,
-    /// until it returns false. It passes over many at once unless `matters(their_reach)`.
-    SPANHEAP_INLINE void for_each_occluder(column_range columns, auto matters, auto visit) const {
-        index_.for_each_near(
-            columns, occluders_.begin(), [&](std::size_t group) { return matters(groups_[group]); }, visit);
-    }
-
-    /// The same for those with masked textures, without stopping.
-    SPANHEAP_INLINE void for_each_masked(column_range columns, auto visit) const {
-        masked_index_.for_each_near(
-            columns, masked_.begin(), [](std::size_t /*group*/) { return true; },
-            [&](const masked_wall& wall) {
-                visit(occluders_[wall.occluder_number]);
-                return true;
-            });
-    }
-
-    [[nodiscard]] bool has_masked() const noexcept { return !masked_.empty(); }
-    [[nodiscard]] const typename Projection::wall& face_of(const occluder& wall) const noexcept {
-        return masked_[wall.masked_number].face;
-    }
-    [[nodiscard]] const stored_rows* windows_of(const occluder& wall, int x) noexcept {
-        return saved_windows_.at(wall.windows, x);
-    }
-    [[nodiscard]] std::uint8_t* pending_of(const occluder& wall, int x) noexcept {
-        return pending_.at(masked_[wall.masked_number].pending, x);
-    }
+    [[nodiscard]] occluder_set<Projection>& occluders() noexcept { return occluders_; }
 
     SPANHEAP_INLINE void add(frame<Projection>& now, texel_provider auto& texels, const segment& line,
                              room& inside) {
@@ -132,7 +70,8 @@ private:
                 now, wall.line, seen, piece, wall.face.x_offset, windows_.data(), height_};
             mark_planes(sweep, wall, inside);
             draw_tiers(now, texels, sweep, wall, inside);
-            remember(wall.line, wall.outline(now.eye.z), wall.is_masked(), sweep.face(), piece);
+            occluders_.add(wall.line, wall.outline(now.eye.z), wall.is_masked(), sweep.face(), piece,
+                           windows_.data());
             if (Projection::stops_at_closed_windows && !wall.is_solid()) {
                 seal(wall.line, sweep.face(), piece);
             }
@@ -190,8 +129,7 @@ private:
         }
     }
 
-    /// Makes solid the closed windows at the two ends of a piece, where straight edges leave nearly all of
-    /// them.
+    /// Makes solid the closed windows at the ends of a piece, where straight edges leave nearly all of them.
     SPANHEAP_INLINE void seal(const segment& line, const typename Projection::wall& face,
                               column_range piece) {
         const stored_rows* const windows = windows_.data();
@@ -205,51 +143,15 @@ private:
         for (const column_range closed : {column_range{piece.left, open.left}, {open.right, piece.right}}) {
             if (!closed.empty()) {
                 open_.close(closed);
-                remember(line, opaque_outline, false, face, closed);
+                occluders_.add(line, opaque_outline, false, face, closed, windows);
             }
         }
-    }
-
-    SPANHEAP_INLINE void remember(const segment& line, const silhouette outline, bool masked,
-                                  const typename Projection::wall& face, column_range columns) {
-        if (!outline.cuts_any()) {
-            return;
-        }
-        typename column_store<stored_rows>::origin windows{};
-        if (!outline.opaque) {
-            windows = saved_windows_.claim(columns);
-            std::copy_n(windows_.begin() + columns.left, columns.size(),
-                        saved_windows_.at(windows, columns.left));
-        }
-        const auto nearest = max_of(face.scales.value, face.last_scale);
-        if (index_.size() % occluder_index::group_size == 0) {
-            groups_.add(nearest, outline.cuts_below, outline.cuts_above);
-        } else {
-            reach& group = groups_.end()[-1];
-            group = {max_of(group.nearest, nearest), max_of(group.cuts_below, outline.cuts_below),
-                     min_of(group.cuts_above, outline.cuts_above)};
-        }
-        occluders_.add(columns, min_of(face.scales.value, face.last_scale), nearest, &line, outline, windows,
-                       masked_index_.size());
-        if (masked) {
-            const auto pending = pending_.claim(columns);
-            std::fill_n(pending_.at(pending, columns.left), columns.size(), std::uint8_t{1});
-            masked_.add(index_.size(), face, pending);
-            masked_index_.add(columns);
-        }
-        index_.add(columns);
     }
 
     int height_;
     open_columns open_;
     std::vector<stored_rows> windows_;
-    batch<occluder> occluders_;
-    batch<reach> groups_;
-    batch<masked_wall> masked_;
-    occluder_index index_;
-    occluder_index masked_index_;
-    column_store<stored_rows> saved_windows_;
-    column_store<std::uint8_t> pending_;
+    occluder_set<Projection> occluders_;
 };
 
 } // namespace spanheap::scene::detail
