@@ -165,7 +165,7 @@ public:
         const fixed v = eye_row + texels_per_pixel * (run.top - middle_y_);
         run.step = texels_per_pixel.with_bits<20>();
         run.v = v.with_bits<20>();
-        if (run.v.with_bits<16>() != v) [[unlikely]] {
+        if ((v + 2048_fx).bits() >= (4096_fx).bits()) [[unlikely]] {
             run.v = within_reach(std::int64_t{v.raw()} << 4, texture_height);
         }
     }

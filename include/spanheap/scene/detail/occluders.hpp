@@ -62,8 +62,7 @@ public:
         typename column_store<stored_rows>::origin windows{};
         if (!outline.opaque) {
             windows = saved_windows_.claim(columns);
-            std::copy_n(view_windows + columns.left, columns.size(),
-                        saved_windows_.at(windows, columns.left));
+            copy_rows(view_windows + columns.left, columns.size(), saved_windows_.at(windows, columns.left));
         }
         const auto nearest = max_of(face.scales.value, face.last_scale);
         if (index_.size() % occluder_index::group_size == 0) {

@@ -10,7 +10,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
-#include <cstring>
+#include <utility>
 #include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
@@ -34,7 +34,7 @@ public:
         pieces_.clear();
         marks_.clear();
         marked_.clear();
-        std::memset(buckets_.data(), 0xff, sizeof buckets_); // All `none`.
+        fill_bytes(buckets_.data(), bucket_count, 0xff); // All `none`.
     }
 
     /// The first plane of this look. All sky is alike.
@@ -82,6 +82,9 @@ public:
     }
 
 private:
+    static constexpr int bucket_count = 256;
+    static constexpr column_range no_columns{largest_frame.width, 0};
+
     struct look {
         fixed height;
         flat_id flat;
@@ -96,7 +99,7 @@ private:
         id next_in_bucket;
         std::uint32_t first_piece = none;
         std::uint32_t last_piece = none;
-        column_range columns{largest_frame.width, 0};
+        column_range columns = no_columns;
         std::uint32_t padding = 0;
     };
 
@@ -159,8 +162,7 @@ private:
         }
         region.last_piece = added;
         pieces_.add(columns, rows, none);
-        region.columns = {min_of(region.columns.left, columns.left),
-                          max_of(region.columns.right, columns.right)};
+        region.columns = region.columns | columns;
     }
 
     /// Gathers a plane's marks, with two different empty columns after them, which end any search. A piece
@@ -169,15 +171,16 @@ private:
         stored_rows* const outline = outline_.data();
         make_empty(outline + region.columns.left, region.columns.size() + 1);
         outline[region.columns.right + 1] = row_range{1, 1};
+        column_range traced = no_columns;
         for (std::uint32_t index = region.first_piece; index != none; index = pieces_[index].next) {
             const column_range columns = pieces_[index].columns;
             const stored_rows* const first = at(pieces_[index].rows, columns.left);
-            if (is_sky) {
+            if (is_sky && std::exchange(traced, traced | columns).meets(columns)) {
                 std::transform(
                     first, first + columns.size(), outline + columns.left, outline + columns.left,
                     [](stored_rows mark, stored_rows earlier) { return mark.empty() ? earlier : mark; });
             } else {
-                std::copy_n(first, columns.size(), outline + columns.left);
+                copy_rows(first, columns.size(), outline + columns.left);
             }
         }
     }
@@ -271,7 +274,7 @@ private:
     batch<plane> planes_;
     batch<piece> pieces_;
     column_store<stored_rows> marks_;
-    std::array<id, 256> buckets_{};
+    std::array<id, bucket_count> buckets_{};
     batch<marked_plane> marked_;
     std::vector<stored_rows> outline_;
     own_vector<int> span_starts_;

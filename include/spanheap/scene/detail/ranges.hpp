@@ -3,11 +3,14 @@
 
 #include <spanheap/core/extremes.hpp>
 #include <spanheap/scene/batch.hpp>
+#include <spanheap/scene/lens.hpp>
 
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
+#include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
@@ -30,6 +33,11 @@ struct column_range {
         } else if (other.right >= right) {
             right = min_of(right, other.left);
         }
+    }
+
+    /// The least range that holds both.
+    friend constexpr column_range operator|(column_range a, column_range b) noexcept {
+        return {min_of(a.left, b.left), max_of(a.right, b.right)};
     }
 
     friend constexpr column_range operator&(column_range a, column_range b) noexcept {
@@ -64,9 +72,40 @@ struct alignas(std::uint32_t) stored_rows {
     [[nodiscard]] constexpr std::uint32_t key() const noexcept { return std::bit_cast<std::uint32_t>(*this); }
 };
 
-inline void make_empty(stored_rows* first, int count) noexcept {
-    std::memset(static_cast<void*>(first), 0, static_cast<std::size_t>(count) * sizeof(stored_rows));
+/// Sets every byte of some items. Told their alignment, GCC fills whole words on a 386.
+template <class Item>
+SPANHEAP_INLINE void fill_bytes(Item* first, int count, int byte) noexcept {
+    std::memset(static_cast<void*>(std::assume_aligned<alignof(Item)>(first)), byte,
+                static_cast<std::size_t>(count) * sizeof(Item));
 }
+
+SPANHEAP_INLINE void make_empty(stored_rows* first, int count) noexcept {
+    fill_bytes(first, count, 0);
+}
+
+SPANHEAP_INLINE void copy_rows(const stored_rows* from, int count, stored_rows* to) noexcept {
+    std::memcpy(std::assume_aligned<alignof(stored_rows)>(to),
+                std::assume_aligned<alignof(stored_rows)>(from),
+                static_cast<std::size_t>(count) * sizeof(stored_rows));
+}
+
+/// A window of rows for each column of the view.
+class window_row {
+public:
+    explicit window_row(extent view)
+        : all_open_(static_cast<std::size_t>(view.width), row_range{0, view.height}), windows_(all_open_) {}
+
+    /// A copy is quicker than a loop that fills.
+    SPANHEAP_INLINE void open(column_range columns) noexcept {
+        copy_rows(all_open_.data(), columns.size(), data() + columns.left);
+    }
+
+    [[nodiscard]] stored_rows* data() noexcept { return windows_.data(); }
+
+private:
+    std::vector<stored_rows> all_open_;
+    std::vector<stored_rows> windows_;
+};
 
 /// Runs of values, one for each column of a range. Memory is kept from frame to frame, and never cleared.
 template <class Value>

@@ -9,14 +9,13 @@
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 template <class Projection>
 class sprite_set {
 public:
-    explicit sprite_set(extent view) : height_(view.height), windows_(static_cast<std::size_t>(view.width)) {}
+    explicit sprite_set(extent view) : height_(view.height), windows_(view) {}
 
     void clear() noexcept {
         sprites_.clear();
@@ -100,10 +99,6 @@ private:
         }
     };
 
-    void open_windows(column_range columns) noexcept {
-        std::fill_n(windows_.begin() + columns.left, columns.size(), row_range{0, height_});
-    }
-
     [[nodiscard]] SPANHEAP_INLINE static bool is_behind(const occluder& wall,
                                                         const placed_sprite& thing) noexcept {
         return wall.nearest < thing.place.scale ||
@@ -114,7 +109,7 @@ private:
     /// Narrows the sprite's windows and columns by the walls in front of it. Returns whether any are left.
     SPANHEAP_NOINLINE SPANHEAP_FLATTEN bool clip(occluder_set<Projection>& walls, placed_sprite& thing) {
         column_range shown = thing.place.columns;
-        open_windows(shown);
+        windows_.open(shown);
         // A farther wall's windows lie within a nearer one's, so only the first cut of a column counts.
         column_range uncut_below = shown;
         const auto may_cut = [&](const typename occluder_set<Projection>::reach& group) {
@@ -227,7 +222,7 @@ private:
             now.map.sectors[now.map.subsectors[subsector_at(now.map, now.eye.position)].sector];
         const upright_light light =
             next.style == sprite_style::bright ? now.light.full_bright() : now.light.in_sector(around.light);
-        open_windows(place.columns);
+        windows_.open(place.columns);
         emit_picture(now, place, picture,
                      {light.at(now.projection.scale_step(Projection::largest_scale)), nullptr,
                       next.style == sprite_style::fuzz},
@@ -238,7 +233,7 @@ private:
     batch<placed_sprite> sprites_;
     batch<rank> by_distance_;
     batch<post_stroke> special_;
-    std::vector<stored_rows> windows_;
+    window_row windows_;
 };
 
 } // namespace spanheap::scene::detail

@@ -7,9 +7,6 @@
 #include <spanheap/scene/detail/wall_layout.hpp>
 #include <spanheap/scene/detail/wall_sweep.hpp>
 
-#include <algorithm>
-#include <vector>
-
 namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 
 /// The subsector whose walls are being added, and the planes that they mark: `none` for one that is not seen.
@@ -23,13 +20,11 @@ struct room {
 template <class Projection>
 class wall_set {
 public:
-    explicit wall_set(extent view)
-        : height_(view.height), open_(view.width), windows_(static_cast<std::size_t>(view.width)),
-          occluders_(view.width) {}
+    explicit wall_set(extent view) : view_(view), open_(view.width), windows_(view), occluders_(view.width) {}
 
     void clear() noexcept {
         open_.open_all();
-        std::fill(windows_.begin(), windows_.end(), row_range{0, height_});
+        windows_.open({0, view_.width});
         occluders_.clear();
     }
 
@@ -67,7 +62,7 @@ private:
         do {
             const column_range piece{left, open_.first_closed({left, seen.columns.right})};
             const wall_sweep<Projection> sweep{
-                now, wall.line, seen, piece, wall.face.x_offset, windows_.data(), height_};
+                now, wall.line, seen, piece, wall.face.x_offset, windows_.data(), view_.height};
             mark_planes(sweep, wall, inside);
             draw_tiers(now, texels, sweep, wall, inside);
             occluders_.add(wall.line, wall.outline(now.eye.z), wall.is_masked(), sweep.face(), piece,
@@ -148,9 +143,9 @@ private:
         }
     }
 
-    int height_;
+    extent view_;
     open_columns open_;
-    std::vector<stored_rows> windows_;
+    window_row windows_;
     occluder_set<Projection> occluders_;
 };
 
