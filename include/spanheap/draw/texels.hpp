@@ -39,8 +39,8 @@ struct patch {
     std::span<const post> posts;
 
     [[nodiscard]] constexpr std::span<const post> column(int x) const noexcept {
-        const auto index = static_cast<std::size_t>(x);
-        return {posts.data() + column_starts[index], posts.data() + column_starts[index + 1]};
+        const std::uint32_t* const start = &column_starts[static_cast<std::size_t>(x)];
+        return {posts.data() + start[0], posts.data() + start[1]};
     }
 };
 

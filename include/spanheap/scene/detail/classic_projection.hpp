@@ -87,12 +87,12 @@ public:
         const angle from_left_edge = field + sweep - from_right_edge;
         column_range columns{0, last_edge_};
         if (from_right_edge <= field) {
-            columns.left = column_at(from_right_edge - half_field_);
+            columns.left = column_at(from_right_edge + right_edge_from_side_);
         } else if (from_right_edge - field >= sweep) {
             return {true, {}, start};
         }
         if (from_left_edge <= field) {
-            columns.right = column_at(half_field_ - from_left_edge);
+            columns.right = column_at(left_edge_from_side_ - from_left_edge);
         } else if (from_left_edge - field >= sweep) {
             return {true, {}, start};
         }
@@ -289,11 +289,14 @@ private:
             }
         }
         half_field_ = rays_.front().offset;
-        last_edge_ = column_at(-half_field_);
+        last_edge_ = column_at(90_deg - half_field_);
+        right_edge_from_side_ = 90_deg - half_field_;
+        left_edge_from_side_ = 90_deg + half_field_;
     }
 
     [[nodiscard]] const column_ray& ray(int x) const noexcept { return rays_[static_cast<std::size_t>(x)]; }
-    [[nodiscard]] int column_at(angle offset) const noexcept { return columns_[(offset + 90_deg).fine()]; }
+    /// By the angle from straight to the right.
+    [[nodiscard]] int column_at(angle from_side) const noexcept { return columns_[from_side.fine()]; }
 
     /// Doom's division of numbers that are not negative. Saying so spares it the tests of their signs.
     [[nodiscard]] SPANHEAP_INLINE static fixed ratio(fixed a, fixed b) noexcept {
@@ -356,6 +359,8 @@ private:
     /// The depth at which each row meets a plane one unit from the eye.
     std::vector<fixed> row_depths_;
     angle half_field_;
+    angle right_edge_from_side_;
+    angle left_edge_from_side_;
     /// The column at the field's right edge.
     int last_edge_ = 0;
 

@@ -1,7 +1,6 @@
 // Light diminishing: a sector's light sets the darkest shade, and nearness takes steps off it.
 #pragma once
 
-#include <spanheap/core/extremes.hpp>
 #include <spanheap/draw/shading.hpp>
 #include <spanheap/scene/inputs.hpp>
 
@@ -14,14 +13,8 @@ namespace spanheap::inline SPANHEAP_ABI::scene::detail {
 /// Walls and sprites brighten with their scale, in this many steps of 1/16.
 inline constexpr std::size_t scale_steps = 48;
 
-/// The shades by which a floor or ceiling is brightened, for each 16 units of distance.
-inline constexpr auto brightening_by_band = [] {
-    std::array<std::uint8_t, 81> shades{};
-    for (int band = 0; std::uint8_t& entry : shades) {
-        entry = static_cast<std::uint8_t>(80 / ++band);
-    }
-    return shades;
-}();
+/// Floors and ceilings darken with their distance, in this many bands of 16 units.
+inline constexpr std::size_t distance_bands = 81;
 
 /// The shades of one wall or sprite.
 struct upright_light {
@@ -34,11 +27,10 @@ struct upright_light {
 
 /// The shades of one floor or ceiling.
 struct plane_light {
-    const colormap* const* by_brightening;
+    const colormap* const* by_band;
 
     [[nodiscard]] constexpr lit at(std::uint32_t distance) const noexcept {
-        const std::size_t band = std::min<std::size_t>(distance / 16, brightening_by_band.size() - 1);
-        return lit{*by_brightening[brightening_by_band[band]]};
+        return lit{*by_band[std::min<std::size_t>(distance / 16, distance_bands - 1)]};
     }
 };
 
@@ -59,7 +51,7 @@ public:
     }
 
     [[nodiscard]] plane_light on_plane(int sector_light) const noexcept {
-        return {ladder_.data() + shades_per_level * level_of(sector_light, 0)};
+        return {by_band_[level_of(sector_light, 0)].data()};
     }
 
     [[nodiscard]] upright_light in_sector(int sector_light, int contrast = 0) const noexcept {
@@ -78,7 +70,9 @@ public:
 private:
     static constexpr int brightest_level = 15;
     static constexpr int shades_per_level = 4;
-    static constexpr int most_brightening = brightening_by_band.front();
+
+    template <std::size_t Steps>
+    using table = std::array<std::array<const colormap*, Steps>, brightest_level + 1>;
 
     [[nodiscard]] std::size_t level_of(int sector_light, int contrast) const noexcept {
         return static_cast<std::size_t>(
@@ -86,17 +80,21 @@ private:
     }
 
     SPANHEAP_NOINLINE void tabulate() noexcept {
-        for (int shade = shades_per_level * brightest_level; const colormap*& rung : ladder_) {
-            const int number = std::clamp<int>(shade--, 0, light_levels::extent - 1);
-            rung = fixed_shade_ != nullptr ? fixed_shade_ : shades_ + number;
-        }
         for (std::size_t step = 0; step < scale_steps; ++step) {
-            const int shades =
-                min_of(static_cast<int>(step) * frame_width_ / view_width_ / 2, most_brightening);
-            for (auto rung = static_cast<std::size_t>(shades); auto& level : by_scale_) {
-                level[step] = ladder_[rung];
-                rung += shades_per_level;
-            }
+            fill(by_scale_, step, static_cast<int>(step) * frame_width_ / view_width_ / 2);
+        }
+        for (std::size_t band = 0; band < distance_bands; ++band) {
+            fill(by_band_, band, static_cast<int>(80 / (band + 1)));
+        }
+    }
+
+    /// At each level, the shade that is this many brighter than the level's darkest.
+    void fill(auto& levels, std::size_t step, int brightening) const noexcept {
+        for (int shade = shades_per_level * brightest_level - brightening; auto& level : levels) {
+            level[step] = fixed_shade_ != nullptr
+                              ? fixed_shade_
+                              : shades_ + std::clamp<int>(shade, 0, light_levels::extent - 1);
+            shade -= shades_per_level;
         }
     }
 
@@ -105,9 +103,8 @@ private:
     const colormap* shades_ = nullptr;
     const colormap* fixed_shade_ = nullptr;
     int extra_ = 0;
-    /// What is left of the darkest level's shade after each step of brightening.
-    std::array<const colormap*, shades_per_level * brightest_level + most_brightening + 1> ladder_{};
-    std::array<std::array<const colormap*, scale_steps>, brightest_level + 1> by_scale_{};
+    table<scale_steps> by_scale_{};
+    table<distance_bands> by_band_{};
 };
 
 } // namespace spanheap::scene::detail

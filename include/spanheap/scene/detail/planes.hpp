@@ -190,7 +190,7 @@ private:
                                     column_range columns) {
         const stored_rows* const outline = outline_.data();
         const repeating_columns across{sky.size()};
-        const auto step = now.projection.sky_step();
+        const auto ruler = now.projection.ruler_for(horizon_row, {}, now.projection.sky_step());
         const lit shade = now.light.sky();
         wall_stroke* const first = now.list->walls.room_for(static_cast<std::size_t>(columns.size()));
         wall_stroke* next = first;
@@ -199,7 +199,7 @@ private:
                 const auto u =
                     static_cast<std::int32_t>(now.projection.bearing_of_column(x).raw() >> sky_shift);
                 *next = {{x, rows.top, rows.bottom, {}, {}}, {sky[across.index_of(u)]}, shade};
-                now.projection.align(next->shape, horizon_row, step, next->sample.texels.size());
+                ruler.align(next->shape, post{0, next->sample.texels});
                 ++next;
             }
         }
@@ -225,7 +225,7 @@ private:
                 run.left = starts[y];
                 run.right = x;
             };
-            if (here.empty() || here.top >= open.bottom || here.bottom <= open.top) [[unlikely]] {
+            if (here.empty() || here.top >= open.bottom || here.bottom <= open.top) {
                 for (int y = open.top; y < open.bottom; ++y) {
                     end_span(y);
                 }

@@ -27,7 +27,6 @@ public:
         : now_(now), columns_(columns), windows_(windows), height_(height),
           face_(now.projection.project(line, seen, columns, x_offset + line.offset)) {}
 
-    [[nodiscard]] column_range columns() const noexcept { return columns_; }
     [[nodiscard]] const typename Projection::wall& face() const noexcept { return face_; }
 
     /// Takes the rows beyond a ceiling (`IsUpper`) or a floor out of the windows, and gives them to a plane.

@@ -57,14 +57,23 @@ public:
     }
 
 private:
+    struct shown_planes {
+        bool ceiling;
+        bool floor;
+    };
+
     SPANHEAP_INLINE void add_visible(frame<Projection>& now, texel_provider auto& texels, const auto& wall,
                                      const typename Projection::sighting& seen, int left, room& inside) {
         do {
             const column_range piece{left, open_.first_closed({left, seen.columns.right})};
             const wall_sweep<Projection> sweep{
                 now, wall.line, seen, piece, wall.face.x_offset, windows_.data(), view_.height};
-            mark_planes(sweep, wall, inside);
-            draw_tiers(now, texels, sweep, wall, inside);
+            const shown_planes planes = make_room(wall, piece, inside);
+            // Sprites read the windows behind a wall that is not solid, even those that are closed.
+            if (!wall.is_solid() || !all_closed(piece)) {
+                mark_planes(sweep, wall, planes, inside);
+                draw_tiers(now, texels, sweep, wall, inside);
+            }
             occluders_.add(wall.line, wall.outline(now.eye.z), wall.is_masked(), sweep.face(), piece,
                            windows_.data());
             if (Projection::stops_at_closed_windows && !wall.is_solid()) {
@@ -77,16 +86,32 @@ private:
         }
     }
 
-    SPANHEAP_INLINE static void mark_planes(const wall_sweep<Projection>& sweep, const auto& wall,
-                                            room& inside) {
+    [[nodiscard]] SPANHEAP_INLINE bool all_closed(column_range columns) noexcept {
+        const stored_rows* window = windows_.data() + columns.left;
+        for (const stored_rows* const end = window + columns.size(); window->empty();) {
+            if (++window == end) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Finds the planes that a wall ends, and starts new ones where those are marked already.
+    SPANHEAP_INLINE static shown_planes make_room(const auto& wall, column_range columns, room& inside) {
         const bool ceiling = inside.ceiling != plane_set::none && wall.ends_ceiling();
         const bool floor = inside.floor != plane_set::none && wall.ends_floor();
         if (ceiling) {
-            inside.ceiling = inside.planes.with_room(inside.ceiling, sweep.columns());
+            inside.ceiling = inside.planes.with_room(inside.ceiling, columns);
         }
         if (floor) {
-            inside.floor = inside.planes.with_room(inside.floor, sweep.columns());
+            inside.floor = inside.planes.with_room(inside.floor, columns);
         }
+        return {ceiling, floor};
+    }
+
+    SPANHEAP_INLINE static void mark_planes(const wall_sweep<Projection>& sweep, const auto& wall,
+                                            shown_planes shown, room& inside) {
+        const auto [ceiling, floor] = shown;
         // Sky can reach down over a floor. Doom then shows the younger plane, so that one is marked first.
         const bool ceiling_first = inside.ceiling >= inside.floor;
         if (ceiling && ceiling_first) {
