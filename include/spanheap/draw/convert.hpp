@@ -24,6 +24,7 @@ void transpose(const linear_surface<From>& from, const linear_surface<To>& to) {
     for (int j = 0; j < to_lines; ++j) {
         const std::uint8_t* const source = from.pixels + j;
         std::uint8_t* const line = to.pixels + j * to.pitch;
+        SPANHEAP_UNROLL_BY(4)
         for (std::ptrdiff_t i = 0, pitch = from.pitch; i < from_lines; ++i) {
             line[i] = source[i * pitch];
         }

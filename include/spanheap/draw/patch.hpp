@@ -55,6 +55,7 @@ void draw_unstretched(const Surface screen, const patch& picture, int left, int 
                 const int start = top + run.top;
                 const int end = min_of(start + static_cast<int>(run.texels.size()), screen.height);
                 const std::uint8_t* const texels = run.texels.data();
+                SPANHEAP_UNROLL_BY(2)
                 for (int y = max_of(start, 0); y < end; ++y) {
                     cells.paint(y, shade(texels[y - start]), write);
                 }
