@@ -62,8 +62,7 @@ public:
         if (index < width_) [[likely]] {
             return index;
         }
-        const std::int32_t rest = static_cast<std::int32_t>(index) % static_cast<std::int32_t>(width_);
-        return static_cast<std::uint32_t>(rest) + (rest < 0 ? width_ : 0);
+        return spanheap::detail::wrap_into(static_cast<std::int32_t>(index), width_);
     }
 
 private:
